@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracle/evaluation.hpp"
+#include "oracle/kernel_signature.hpp"
+
+namespace clobber {
+
+/// Everything that needs Clang. The work is done in a helper process that starts on first use and stays
+/// warm, so source that crashes or hangs Clang costs an answer and never the caller. One thread at a time.
+class Analyser {
+ public:
+  Analyser();
+  ~Analyser();
+  Analyser(Analyser&&) noexcept;
+  Analyser& operator=(Analyser&&) noexcept;
+
+  /// Runs every launch on the reference evaluator. A case with no launches is only compiled.
+  Evaluation evaluate(const Case& test_case, const EvaluationOptions& options = {});
+
+  /// The program's kernels in source order; unset if it does not compile.
+  std::optional<std::vector<KernelSignature>> kernels(const Case& test_case,
+                                                      const DeviceProfile& device = generic_device());
+
+ private:
+  class Process;
+  std::unique_ptr<Process> process_;
+};
+
+}  // namespace clobber

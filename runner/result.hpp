@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "corpus/scalar.hpp"
+
+namespace clobber {
+
+enum class Stage : uint8_t { Load, Context, Build, CreateKernel, Launch, ReadBack, Release };
+constexpr auto names_of(Stage) {
+  return names("load", "context", "build", "create kernel", "launch", "read back", "release");
+}
+
+/// How a run ended. These are observations; oracle/judge.hpp says what they mean.
+enum class Ending : uint8_t {
+  Finished,
+  Refused,         ///< An OpenCL call returned `code`; a failed build is one.
+  Signalled,       ///< The worker died of the signal `code`.
+  Exited,          ///< The driver ended the process with status `code`.
+  TimedOut,        ///< The stage used up its deadline, and not because the machine was busy.
+  OutOfResources,  ///< Our memory cap, or a limit of the device or the host; `detail` says which.
+  Interrupted,     ///< We stopped it, or something other than the driver did.
+};
+constexpr auto names_of(Ending) {
+  return names("finished", "refused", "signalled", "exited", "timed out", "out of resources", "interrupted");
+}
+
+struct Frame {
+  /// The file name of the library, without its folder; empty for code made at run time.
+  std::string module;
+  /// From the module's load address.
+  uint64_t offset = 0;
+  /// Demangled; empty unless the address really lies inside the symbol.
+  std::string symbol;
+};
+/// Innermost frame first.
+using Stack = std::vector<Frame>;
+
+struct ArgumentOutput {
+  /// Empty for an argument that is not a buffer or an image.
+  Bytes bytes;
+  /// The first damaged guard byte, as an offset from the buffer's start.
+  std::optional<int64_t> guard_damage;
+};
+
+struct LaunchOutput {
+  /// One for each argument.
+  std::vector<ArgumentOutput> arguments;
+  /// What the kernel's printf calls wrote.
+  std::string printed;
+};
+
+struct RunResult {
+  Ending ending = Ending::Finished;
+  /// The last stage that was entered.
+  Stage stage = Stage::Release;
+  int code = 0;
+  /// In words: the call that failed and its error, the signal's name, the limit that was hit.
+  std::string detail;
+  std::string build_log;
+  /// What the driver printed, capped.
+  std::string log;
+  /// After a crash, the faulting thread comes first; after a hang, the busiest.
+  std::vector<Stack> stacks;
+  /// The launches that finished, in order.
+  std::vector<LaunchOutput> launches;
+  /// For each launch that was started, the sub-group size that the driver reported for it; 0 if it has none.
+  std::vector<uint32_t> sub_group_sizes;
+  /// CPU time of the worker and its children for this run, a cold start included.
+  std::chrono::microseconds cpu{};
+};
+
+}  // namespace clobber

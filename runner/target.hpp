@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "corpus/device.hpp"
+
+namespace clobber {
+
+/// What decides a target's behaviour; stored with every result.
+struct Fingerprint {
+  std::string platform;
+  std::string device;
+  /// The driver's version text.
+  std::string driver;
+  /// The GNU build id of the driver's library, in hexadecimal.
+  std::string build_id;
+  std::string host_cpu;
+  bool operator==(const Fingerprint&) const = default;
+};
+
+/// A device on one driver, with environment variables and build options.
+struct Target {
+  /// What `--target` takes: "pocl-3.1", "rusticl-22.3", "intel-2026".
+  std::string name;
+  /// The driver as a person names it in a title: "PoCL 3.1".
+  std::string title;
+  /// The driver's library, as an `.icd` file names it.
+  std::string library;
+  unsigned platform_index = 0;
+  unsigned device_index = 0;
+  std::vector<std::pair<std::string, std::string>> environment;
+  /// Added to each case's own.
+  std::string build_options;
+  Fingerprint fingerprint;
+  DeviceProfile profile;
+};
+
+}  // namespace clobber

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+add_compile_options(-O0)
+
+clobber_sources(support_sources support)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC corpus GTest::gmock GTest::gtest_main ${RAPIDCHECK_LIBRARY})
+target_compile_definitions(test_support PRIVATE CLOBBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Builds the calling folder's sources as the test program `<part>_tests`.
+# LINK names libraries; RUNS names the programs that the tests start.
+function(clobber_test part)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;RUNS")
+  clobber_sources(sources .)
+  add_executable(${part}_tests ${sources})
+  target_link_libraries(${part}_tests PRIVATE ${arg_LINK} test_support)
+  if(arg_RUNS)
+    add_dependencies(${part}_tests ${arg_RUNS})
+  endif()
+  add_test(NAME ${part} COMMAND ${part}_tests)
+  set_tests_properties(${part} PROPERTIES TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part ${parts})
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
