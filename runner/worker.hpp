@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "corpus/case.hpp"
+#include "runner/result.hpp"
+#include "runner/target.hpp"
+
+namespace clobber {
+
+/// What each stage may use: its CPU time, plus the time in which every thread sleeps. Waiting for a core
+/// does not count, so a busy machine is never a hang.
+struct StageLimits {
+  /// Each of load, context and release.
+  std::chrono::milliseconds setup = std::chrono::seconds(30);
+  /// Each of build and create kernel.
+  std::chrono::milliseconds build = std::chrono::seconds(20);
+  /// Each of launch and read back. PoCL and rusticl do most of their compiling in the first launch.
+  std::chrono::milliseconds launch = std::chrono::seconds(20);
+
+  std::chrono::milliseconds of(Stage stage) const;
+};
+
+struct RunOptions {
+  StageLimits limits;
+  /// Resident bytes of the worker and its children. Past it the run ends as OutOfResources.
+  uint64_t memory_cap = uint64_t{4} << 30;
+  /// Either of these ends the run as Interrupted, within about 50 ms.
+  std::stop_token stop;
+  std::optional<std::chrono::steady_clock::time_point> stop_at;
+  /// Signatures of crashes and hangs need stacks; they cost a few milliseconds for each failure.
+  bool stacks = true;
+};
+
+class WorkerProcess;
+
+/// Runs cases on one target, in a sandboxed process that is kept warm between runs. The process is started
+/// on demand, and replaced after it dies, after many builds and when its memory has grown. Any thread may
+/// use a Worker, one at a time.
+class Worker {
+ public:
+  explicit Worker(Target target);
+  ~Worker();
+  Worker(Worker&&) noexcept;
+  Worker& operator=(Worker&&) noexcept;
+
+  /// Builds the case and does its launches in order, up to the first that fails. Nothing that the driver
+  /// does makes this throw; a host that cannot start a process or make a folder gives OutOfResources.
+  RunResult run(const Case& test_case, const RunOptions& options = {});
+
+  /// Makes the next run the first of its process. Costs nothing if it would be anyway.
+  void restart();
+  /// Starts the process, if there is none, and returns at once: the driver loads in the background.
+  void warm_up();
+  /// The builds that the present process has done; 0 if the next run is its first.
+  unsigned builds() const;
+
+  const Target& target() const { return target_; }
+
+ private:
+  Target target_;
+  std::unique_ptr<WorkerProcess> process_;
+};
+
+}  // namespace clobber
