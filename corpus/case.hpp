@@ -31,6 +31,8 @@ struct Argument {
   Bytes expected;
   /// How far a result may lie from `expected`: in ULPs for floating point, else a difference.
   uint64_t tolerance = 0;
+  /// The same as a difference, for floating point.
+  double margin = 0;
   ImageShape image;
   Sampler sampler;
   /// Made up from the kernel's signature, so a fault that it causes may not be the kernel's.

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "corpus/kernel_signature.hpp"
 #include "oracle/evaluation.hpp"
-#include "oracle/kernel_signature.hpp"
 
 namespace clobber {
 

@@ -4,7 +4,8 @@ add_compile_options(-O0)
 
 clobber_sources(support_sources support)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC corpus GTest::gmock GTest::gtest_main ${RAPIDCHECK_LIBRARY})
+target_link_libraries(test_support PUBLIC corpus GTest::gmock GTest::gtest_main ${RAPIDCHECK_LIBRARY}
+                      PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PRIVATE CLOBBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Builds the calling folder's sources as the test program `<part>_tests`.

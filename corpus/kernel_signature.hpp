@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,8 +19,8 @@ struct Parameter {
   ElementType type;
   /// Bytes in the value, or in one pointee.
   uint64_t size = 0;
-  /// A pointer to `const` or `constant` memory, or a `read_only` image.
-  bool read_only = false;
+  /// The value or the pointee is a struct or a union.
+  bool aggregate = false;
 };
 
 struct KernelSignature {
@@ -28,5 +29,8 @@ struct KernelSignature {
   /// From `reqd_work_group_size`.
   std::optional<Size3> required_group_size;
 };
+
+/// Gives a program's kernels in source order; unset if it does not compile.
+using KernelLookup = std::function<std::optional<std::vector<KernelSignature>>(const Case&)>;
 
 }  // namespace clobber

@@ -1,0 +1,51 @@
+#include "tests/support/cli.hpp"
+
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "corpus/files.hpp"
+#include "corpus/text.hpp"
+#include "tests/support/files.hpp"
+
+namespace clobber::testing {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  std::string text = " '";
+  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
+  return text + "'";
+}
+
+}  // namespace
+
+CommandResult run_program(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                          const std::vector<std::string>& environment) {
+  const TemporaryFolder streams;
+  std::string line = "exec env -C" + shell_word(folder);
+  for (const auto& word : environment) line += shell_word(word);
+  for (const auto& word : command) line += shell_word(word);
+  line += " </dev/null >" + shell_word(streams.path() / "out") + " 2>" + shell_word(streams.path() / "err");
+  const int status = std::system(line.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(streams.path() / "out"),
+          read_text(streams.path() / "err")};
+}
+
+CommandResult run_clobber(std::vector<std::string> arguments, const std::filesystem::path& folder,
+                          const std::vector<std::string>& environment) {
+  arguments.insert(arguments.begin(), sibling_program("clobber"));
+  return run_program(arguments, folder, environment);
+}
+
+std::vector<std::string> json_values(const std::string& output, const std::string& key) {
+  std::vector<std::string> values;
+  for (const auto line : split_lines(output)) {
+    const auto object = nlohmann::json::parse(line).get<nlohmann::json::object_t>();
+    const auto found = object.find(key);
+    if (found == object.end()) continue;
+    values.push_back(found->second.is_string() ? found->second.get<std::string>() : found->second.dump());
+  }
+  return values;
+}
+
+}  // namespace clobber::testing
