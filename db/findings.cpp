@@ -82,6 +82,10 @@ void move_finding(Database& database, Id finding, Id bug, Author author) {
   transaction.commit();
 }
 
+void delete_stray(Database& database, Id finding) {
+  database.query("DELETE FROM findings WHERE id = ? AND bug IS NULL", {finding});
+}
+
 void trim_duplicates(Database& database, Id bug, unsigned kept) {
   database.query(
       "DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE bug = ?1 AND state = 'duplicate' AND "
@@ -122,6 +126,20 @@ std::vector<Finding> list_findings(Database& database, const FindingFilter& filt
   if (filter.target) clause += " AND build IN (SELECT id FROM builds WHERE target = ?4)";
   return select_findings(database, clause + " ORDER BY id LIMIT ?5",
                          {filter.after, filter.bug, filter.state, filter.target, filter.limit});
+}
+
+std::vector<std::pair<Finding, std::string>> list_reduced_miscompiles(Database& database,
+                                                                      const std::string& platform) {
+  std::vector<std::pair<Finding, std::string>> found;
+  for (const Row& build : database.query("SELECT id, target FROM builds WHERE platform = ?", {platform})) {
+    for (Finding& finding : select_findings(database,
+                                            "WHERE state = 'reduced' AND build = ? AND bug IS NOT NULL AND "
+                                            "(constructs != '' OR outcome = 'wrong')",
+                                            {build[0]})) {
+      found.emplace_back(std::move(finding), build[1].text());
+    }
+  }
+  return found;
 }
 
 }  // namespace clobber::db

@@ -43,7 +43,8 @@ struct Finding {
   /// It was run `attempts` more times, and failed in the same way in `repeats` of them.
   unsigned attempts = 0;
   unsigned repeats = 0;
-  /// Of the reduced case: what it is made of, the switches that cure it, the other targets that it fails on.
+  /// Of the reduced case: what a miscompile is made of, the switches that cure it, the other targets that it
+  /// fails on.
   Names constructs;
   Names cures;
   Names affected;
@@ -81,6 +82,8 @@ constexpr auto names_of(Author) { return names("clobber", "user"); }
 /// Puts the finding, and its hit, in another bug. A user's move pins it; Clobber's leaves a pinned one alone.
 void move_finding(Database& database, Id finding, Id bug, Author author);
 
+/// Does nothing to one that is in a bug.
+void delete_stray(Database& database, Id finding);
 /// Deletes all but the `kept` oldest of the bug's unpinned duplicates. Their hits stay.
 void trim_duplicates(Database& database, Id bug, unsigned kept);
 /// Deletes all but the `kept` newest of the build's findings that are in this state and in no bug.
@@ -100,5 +103,9 @@ struct FindingFilter {
 };
 /// By rising id.
 std::vector<Finding> list_findings(Database& database, const FindingFilter& filter);
+
+/// The reduced findings with constructs, on builds of this platform, each with its target's name.
+std::vector<std::pair<Finding, std::string>> list_reduced_miscompiles(Database& database,
+                                                                      const std::string& platform);
 
 }  // namespace clobber::db

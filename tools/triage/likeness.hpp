@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include "db/findings.hpp"
+#include "tools/triage/constructs.hpp"
+
+namespace clobber {
+
+/// A reduced miscompile, as its bug's other findings are compared with it.
+struct Exemplar {
+  db::Id bug = 0;
+  /// The targets that have it: its own, and those that it was seen to affect.
+  db::Names targets;
+  Constructs constructs;
+  db::Names cures;
+};
+
+/// The share of `part`, by weight, that `whole` has too.
+double coverage(const Constructs& part, const Constructs& whole);
+
+/// From 0 to 1: how much two reduced miscompiles look like one cause. Reduction ends in different places, so
+/// this forgives constructs that say little, and one case holding the other's with some more.
+double likeness(const Exemplar& a, const Exemplar& b);
+
+/// The one of `known` that is most like `found`, if it is like enough to share its bug.
+const Exemplar* closest(std::span<const Exemplar> known, const Exemplar& found);
+
+/// The ones that might explain the failure of a case that is not reduced: it has what they need.
+std::vector<Exemplar> possible_causes(std::span<const Exemplar> known, const Constructs& constructs);
+
+}  // namespace clobber
