@@ -25,6 +25,9 @@ struct FailureSignature {
   /// One line for a person, to follow "PoCL 3.1: ". Printable ASCII, as is the signature.
   std::string title;
   Culprit culprit = Culprit::Unknown;
+  /// Unrelated bugs share this signature, so like wrong results they must be told apart after reduction.
+  /// Every failure in a kernel's own code is vague, and so is rusticl's panic on any error in SPIR-V.
+  bool vague = false;
 };
 
 /// For a run that ended as Signalled, Exited, TimedOut or Refused; any other gives empty texts.

@@ -28,6 +28,14 @@ constexpr auto names_of(Ending) {
   return names("finished", "refused", "signalled", "exited", "timed out", "out of resources", "interrupted");
 }
 
+/// What else was seen of a crash or a hang.
+enum class Symptom : uint8_t {
+  None,
+  StackOverflow,
+  Asleep,  ///< No thread was running when the deadline passed: a deadlock, or a wait for a device.
+};
+constexpr auto names_of(Symptom) { return names("none", "stack overflow", "asleep"); }
+
 struct Frame {
   /// The file name of the library, without its folder; empty for code made at run time.
   std::string module;
@@ -63,7 +71,8 @@ struct RunResult {
   std::string build_log;
   /// What the driver printed, capped.
   std::string log;
-  /// After a crash, the faulting thread comes first; after a hang, the busiest.
+  /// After a crash, the faulting thread's. After a hang, samples of the busiest thread over time; or, if all
+  /// were asleep, one for each thread.
   std::vector<Stack> stacks;
   /// The launches that finished, in order.
   std::vector<LaunchOutput> launches;
@@ -71,6 +80,7 @@ struct RunResult {
   std::vector<uint32_t> sub_group_sizes;
   /// CPU time of the worker and its children for this run, a cold start included.
   std::chrono::microseconds cpu{};
+  Symptom symptom = Symptom::None;
 };
 
 }  // namespace clobber

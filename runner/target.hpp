@@ -20,6 +20,8 @@ struct Fingerprint {
   bool operator==(const Fingerprint&) const = default;
 };
 
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
 /// A device on one driver, with environment variables and build options.
 struct Target {
   /// What `--target` takes: "pocl-3.1", "rusticl-22.3", "intel-2026".
@@ -30,11 +32,13 @@ struct Target {
   std::string library;
   unsigned platform_index = 0;
   unsigned device_index = 0;
-  std::vector<std::pair<std::string, std::string>> environment;
+  Environment environment;
   /// Added to each case's own.
   std::string build_options;
   Fingerprint fingerprint;
   DeviceProfile profile;
+  /// Libraries that are loaded before the driver, as an application's would be.
+  std::vector<std::string> preload;
 };
 
 }  // namespace clobber

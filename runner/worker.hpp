@@ -33,8 +33,11 @@ struct RunOptions {
   std::optional<std::chrono::steady_clock::time_point> stop_at;
   /// Signatures of crashes and hangs need stacks; they cost a few milliseconds for each failure.
   bool stacks = true;
+
+  bool should_stop() const;
 };
 
+class Unwinder;
 class WorkerProcess;
 
 /// Runs cases on one target, in a sandboxed process that is kept warm between runs. The process is started
@@ -57,12 +60,18 @@ class Worker {
   void warm_up();
   /// The builds that the present process has done; 0 if the next run is its first.
   unsigned builds() const;
+  /// The sum of `RunResult::cpu` over all its runs.
+  std::chrono::microseconds cpu() const { return cpu_; }
 
   const Target& target() const { return target_; }
 
  private:
+  void start(const Environment& environment);
+
   Target target_;
+  std::shared_ptr<Unwinder> unwinder_;
   std::unique_ptr<WorkerProcess> process_;
+  std::chrono::microseconds cpu_{};
 };
 
 }  // namespace clobber

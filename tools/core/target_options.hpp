@@ -18,6 +18,8 @@ struct TargetOptions {
 
   /// Adds `--target`, `--config` and `--timeout`.
   void declare(Command& command);
+  /// Adds `--target` and `--config` alone.
+  void declare_choice(Command& command);
 
   /// The named targets, or all if none is named; never empty. Throws InputError for an unknown target, a bad
   /// configuration file, or no driver at all.

@@ -1,0 +1,115 @@
+#include "runner/config.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "corpus/error.hpp"
+#include "corpus/files.hpp"
+
+namespace clobber {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ConfigReader {
+ public:
+  explicit ConfigReader(fs::path file) : file_(std::move(file)) {}
+
+  std::vector<ConfiguredTarget> read() const {
+    std::vector<ConfiguredTarget> targets;
+    for (const auto& [key, node] : parse()) {
+      if (key != "target")
+        fail(key.source(), fmt::format("unknown key `{}`; write [target.NAME]", key.str()));
+      for (const auto& [name, settings] : table(node, "write each target as [target.NAME]")) {
+        targets.push_back(read_target(name, table(settings, "write each target as [target.NAME]")));
+      }
+    }
+    return targets;
+  }
+
+ private:
+  toml::table parse() const {
+    try {
+      return toml::parse(read_text(file_));
+    } catch (const toml::parse_error& error) {
+      fail(error.source(), error.description());
+    }
+  }
+
+  ConfiguredTarget read_target(const toml::key& name, const toml::table& settings) const {
+    ConfiguredTarget target{.name = std::string(name.str()), .place = place(name.source())};
+    const auto is_plain = [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+    };
+    if (name.empty() || !std::ranges::all_of(target.name, is_plain) || std::isalnum(target.name[0]) == 0 ||
+        target.name.ends_with(".icd")) {
+      fail(name.source(), "name the target with a letter or digit, then letters, digits, `-`, `_` and `.`");
+    }
+    for (const auto& [key, node] : settings) read_setting(key, node, target);
+    if (target.base.empty())
+      fail(name.source(), "the target has no driver; add base = \"NAME\" or \"FILE.icd\"");
+    if (target.base.ends_with(".icd")) target.base = beside_file(target.base);
+    return target;
+  }
+
+  void read_setting(const toml::key& key, const toml::node& node, ConfiguredTarget& target) const {
+    if (key == "base") {
+      target.base = text(node);
+    } else if (key == "options") {
+      target.build_options = text(node);
+    } else if (key == "env") {
+      for (const auto& [variable, value] : table(node, "write env = { NAME = \"value\" }")) {
+        if (variable.empty() || variable.str().find('=') != std::string_view::npos) {
+          fail(variable.source(), "this is not a variable's name; write env = { NAME = \"value\" }");
+        }
+        target.environment.emplace_back(variable.str(), text(value));
+      }
+    } else if (key == "preload") {
+      if (!node.is_array()) fail(node.source(), "write preload = [\"LIBRARY\"]");
+      for (const auto& element : *node.as_array()) {
+        const fs::path library = text(element);
+        target.preload.push_back(library.has_parent_path() ? beside_file(library) : library);
+      }
+    } else {
+      fail(key.source(),
+           fmt::format("unknown key `{}`; a target has base, env, options and preload, and a name "
+                       "with a dot in it needs quotes",
+                       key.str()));
+    }
+  }
+
+  const toml::table& table(const toml::node& node, std::string_view mend) const {
+    if (!node.is_table()) fail(node.source(), fmt::format("this is not a table; {}", mend));
+    return *node.as_table();
+  }
+
+  std::string text(const toml::node& node) const {
+    if (!node.is_string()) fail(node.source(), "this is not a string; put it in quotes");
+    return node.as_string()->get();
+  }
+
+  fs::path beside_file(const fs::path& path) const { return fs::absolute(file_.parent_path() / path); }
+
+  std::string place(const toml::source_region& where) const {
+    return fmt::format("{}:{}", file_.string(), where.begin.line);
+  }
+
+  [[noreturn]] void fail(const toml::source_region& where, std::string_view message) const {
+    throw InputError(fmt::format("{}: {}", place(where), message));
+  }
+
+  fs::path file_;
+};
+
+}  // namespace
+
+std::vector<ConfiguredTarget> read_config(const fs::path& file) {
+  if (!file.empty()) return ConfigReader(file).read();
+  std::error_code ignored;
+  return fs::exists("clobber.toml", ignored) ? ConfigReader("clobber.toml").read()
+                                             : std::vector<ConfiguredTarget>{};
+}
+
+}  // namespace clobber

@@ -1,0 +1,154 @@
+#include "runner/discovery.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "corpus/error.hpp"
+#include "runner/config.hpp"
+#include "runner/environment.hpp"
+#include "runner/family.hpp"
+#include "runner/survey.hpp"
+
+namespace clobber {
+namespace {
+
+bool is_icd_path(std::string_view name) {
+  return name.ends_with(".icd") || name.find('/') != std::string_view::npos;
+}
+
+/// Whether a target of this driver could have a name that starts with `name`.
+bool could_match(const InstalledDriver& driver, std::string_view name) {
+  const DriverFamily* family = family_of(driver.library);
+  return family == nullptr || family->name.starts_with(name) || name.starts_with(family->name);
+}
+
+/// Throws InputError if the driver has none.
+std::vector<Target> targets_of(const InstalledDriver& driver, std::string_view place) {
+  DriverSurvey survey = std::move(survey_drivers({driver}).front());
+  if (survey.targets.empty()) {
+    throw InputError(fmt::format("{}: cannot use this driver: {}; `clobber doctor` says more", place,
+                                 survey_problem(survey)));
+  }
+  return std::move(survey.targets);
+}
+
+/// The one of `known` that `name` is, or starts.
+std::string complete(const std::string& name, std::vector<std::string> known) {
+  if (std::ranges::count(known, name) != 0) return name;
+  std::erase_if(known, [&](const std::string& other) { return name.empty() || !other.starts_with(name); });
+  if (known.size() == 1) return known.front();
+  if (known.empty())
+    throw InputError(fmt::format("unknown target `{}`; `clobber devices` lists the targets", name));
+  throw InputError(fmt::format("target `{}` is ambiguous; choose from {}", name, fmt::join(known, ", ")));
+}
+
+/// The targets of the installed drivers and of the configuration file. Each driver is started when a name
+/// first needs it.
+class Catalogue {
+ public:
+  explicit Catalogue(const std::filesystem::path& config) : configured_(read_config(config)) {}
+
+  /// Starts, all at once, the drivers that these names could stand for.
+  void survey_for(const std::vector<std::string>& names) {
+    const auto wanted = std::ranges::stable_partition(unsurveyed_, [&](const InstalledDriver& driver) {
+      return std::ranges::none_of(
+          names, [&](const auto& name) { return !is_icd_path(name) && could_match(driver, name); });
+    });
+    for (const auto& survey : survey_drivers({wanted.begin(), wanted.end()})) {
+      for (const auto& target : survey.targets) installed_.emplace(target.name, target);
+    }
+    unsurveyed_.erase(wanted.begin(), wanted.end());
+  }
+
+  std::vector<Target> all() {
+    survey_for({""});
+    std::vector<Target> targets;
+    targets.reserve(installed_.size() + configured_.size());
+    for (const auto& [name, target] : installed_) targets.push_back(target);
+    for (const auto& entry : configured_) targets.push_back(configure(entry));
+    return targets;
+  }
+
+  std::vector<Target> find(const std::string& name) {
+    if (is_icd_path(name)) return targets_of(read_icd_file(name), name);
+    std::vector<std::string> known = installed_names(name);
+    for (const auto& entry : configured_) known.push_back(entry.name);
+    const std::string whole = complete(name, known);
+    const auto entry = std::ranges::find(configured_, whole, &ConfiguredTarget::name);
+    return {entry == configured_.end() ? installed_.at(whole) : configure(*entry)};
+  }
+
+ private:
+  std::vector<std::string> installed_names(const std::string& wanted) {
+    survey_for({wanted});
+    std::vector<std::string> known;
+    known.reserve(installed_.size());
+    for (const auto& [name, target] : installed_) known.push_back(name);
+    return known;
+  }
+
+  Target configure(const ConfiguredTarget& entry) {
+    try {
+      if (installed_.contains(entry.name)) throw InputError("a driver has this name already; choose another");
+      Target target = base_of(entry);
+      target.title = fmt::format("{} ({})", target.title, entry.name);
+      target.name = entry.name;
+      target.build_options = entry.build_options;
+      return target;
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", entry.place, error.what()));
+    }
+  }
+
+  /// The entry's variables and libraries may change what the driver offers, so it is surveyed with them.
+  Target base_of(const ConfiguredTarget& entry) {
+    const auto survey_with_settings = [&](InstalledDriver driver) {
+      driver.environment = combine(driver.environment, entry.environment);
+      driver.preload = entry.preload;
+      return targets_of(driver, entry.base);
+    };
+    if (is_icd_path(entry.base)) return survey_with_settings(read_icd_file(entry.base)).front();
+    Target base = installed_.at(complete(entry.base, installed_names(entry.base)));
+    if (entry.environment.empty() && entry.preload.empty()) return base;
+    for (Target& target : survey_with_settings({.library = base.library, .environment = base.environment})) {
+      if (target.platform_index != base.platform_index || target.device_index != base.device_index) continue;
+      target.title = base.title;
+      return std::move(target);
+    }
+    throw InputError(fmt::format("with these settings `{}` loses its device; check env", base.name));
+  }
+
+  std::vector<ConfiguredTarget> configured_;
+  std::vector<InstalledDriver> unsurveyed_ = installed_drivers();
+  std::map<std::string, Target> installed_;
+};
+
+bool same_target(const Target& a, const Target& b) {
+  const auto identity = [](const Target& t) {
+    return std::tie(t.library, t.platform_index, t.device_index, t.environment, t.build_options, t.preload);
+  };
+  return identity(a) == identity(b);
+}
+
+}  // namespace
+
+std::vector<Target> discover_targets(const std::filesystem::path& config) { return Catalogue(config).all(); }
+
+std::vector<Target> find_targets(const std::vector<std::string>& names, const std::filesystem::path& config) {
+  Catalogue catalogue(config);
+  catalogue.survey_for(names);
+  std::vector<Target> targets;
+  for (const auto& name : names) {
+    for (Target& target : catalogue.find(name)) {
+      if (std::ranges::any_of(targets, [&](const Target& other) { return same_target(target, other); }))
+        continue;
+      make_name_unique(target, targets);
+      targets.push_back(std::move(target));
+    }
+  }
+  return targets;
+}
+
+}  // namespace clobber

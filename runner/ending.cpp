@@ -1,0 +1,68 @@
+#include "runner/ending.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+namespace clobber {
+namespace {
+
+/// What run-time libraries, LLVM, Rust and NVIDIA's assembler say when something has run out.
+constexpr auto shortage_messages =
+    names("std::bad_alloc", "LLVM ERROR: out of memory", "memory allocation of ", "Cannot allocate memory",
+          "No space left on device", "Disk quota exceeded", "File too large", "Too many open files",
+          "Resource temporarily unavailable", "uses too much shared data", "uses too much local data",
+          "uses too much global constant data");
+
+std::string signal_name(int signal) {
+  const char* name = ::sigabbrev_np(signal);
+  return name == nullptr ? "signal " + std::to_string(signal) : std::string("SIG") + name;
+}
+
+/// These come from a person, a batch system or the out-of-memory killer, and not from a fault.
+bool comes_from_outside(int signal) {
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP ||
+         signal == SIGQUIT || signal == SIGUSR1 || signal == SIGUSR2;
+}
+
+bool overflowed_in_kernel(const RunResult& run) {
+  return run.symptom == Symptom::StackOverflow && run.stage == Stage::Launch && !run.stacks.empty() &&
+         run.stacks.front().back().module.empty();
+}
+
+}  // namespace
+
+void describe_death(ChildEnd death, RunResult& run) {
+  run.code = death.code;
+  if (death.kind == ChildEnd::Kind::Exited) {
+    run.ending = Ending::Exited;
+    run.detail = "exit status " + std::to_string(death.code);
+  } else if (death.code == SIGXFSZ || death.code == SIGXCPU) {
+    run.ending = Ending::OutOfResources;
+    run.detail =
+        death.code == SIGXFSZ ? "wrote a file past the size limit" : "passed the host's CPU time limit";
+  } else if (comes_from_outside(death.code)) {
+    run.ending = Ending::Interrupted;
+    run.detail = "the worker was killed from outside, by " + signal_name(death.code);
+  } else {
+    run.ending = Ending::Signalled;
+    run.detail = signal_name(death.code);
+  }
+}
+
+void recognise_shortage(RunResult& run) {
+  if (run.ending != Ending::Signalled && run.ending != Ending::Exited && run.ending != Ending::Refused)
+    return;
+  const auto* message = std::ranges::find_if(shortage_messages, [&](std::string_view text) {
+    return run.log.find(text) != std::string::npos || run.build_log.find(text) != std::string::npos;
+  });
+  if (message != shortage_messages.end()) {
+    run.ending = Ending::OutOfResources;
+    run.detail = "the driver reported \"" + std::string(*message) + "\"";
+  } else if (overflowed_in_kernel(run)) {
+    run.ending = Ending::OutOfResources;
+    run.detail = "the kernel's private memory overflowed the driver's stack";
+  }
+}
+
+}  // namespace clobber

@@ -1,0 +1,98 @@
+#pragma once
+
+// What Clobber and clobber-worker say to each other, in the form of corpus/wire.hpp. A worker gets either
+// one Survey, or one Open and then any number of Jobs. Each Survey and Job is answered by events up to a
+// Done; an Open sends a Done only if it fails.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "corpus/case.hpp"
+#include "runner/result.hpp"
+
+namespace clobber::protocol {
+
+struct Driver {
+  std::string library;
+  std::vector<std::string> preload;
+};
+
+/// Asks for an Inventory.
+struct Survey {
+  Driver driver;
+};
+
+struct Open {
+  Driver driver;
+  unsigned platform_index = 0;
+  unsigned device_index = 0;
+};
+
+struct Job {
+  std::string source;
+  std::string options;
+  std::vector<std::string> include_folders;
+  std::vector<Launch> launches;
+};
+
+using Request = std::variant<Survey, Open, Job>;
+
+/// A device's answers to clGetDeviceInfo; empty or 0 for a query that it does not know.
+struct DeviceReport {
+  unsigned platform_index = 0;
+  unsigned device_index = 0;
+  std::string platform;
+  std::string name;
+  std::string driver_version;
+  std::string version;
+  std::string language_version;
+  std::string profile;
+  std::string extensions;
+  /// As 120 or 300.
+  std::vector<unsigned> all_language_versions;
+  std::vector<std::string> language_features;
+  bool images = false;
+  bool denormals = false;
+  unsigned address_bits = 0;
+  uint64_t max_group_size = 0;
+  Size3 max_item_sizes{};
+  uint64_t local_memory = 0;
+  uint64_t constant_memory = 0;
+};
+
+struct Inventory {
+  /// The file that the library's name stood for.
+  std::string library_path;
+  unsigned platforms = 0;
+  std::vector<DeviceReport> devices;
+};
+
+/// The parts of the sandbox that the kernel granted.
+struct Confinement {
+  bool writes = false;
+  bool signals = false;
+  bool network = false;
+};
+
+struct Entered {
+  Stage stage = Stage::Load;
+};
+
+struct Built {
+  std::string log;
+};
+
+struct Launching {
+  uint32_t sub_group_size = 0;
+};
+
+struct Done {
+  Ending ending = Ending::Finished;
+  int code = 0;
+  std::string detail;
+};
+
+using Event = std::variant<Confinement, Entered, Inventory, Built, Launching, LaunchOutput, Done>;
+
+}  // namespace clobber::protocol

@@ -1,0 +1,116 @@
+#include "runner/worker/job.hpp"
+
+#include <unistd.h>
+
+#include <map>
+
+#include "runner/capped_text.hpp"
+#include "runner/worker/arguments.hpp"
+#include "runner/worker/printed_text.hpp"
+#include "runner/worker/report.hpp"
+
+namespace clobber::worker {
+namespace {
+
+static_assert(std::is_same_v<size_t, Size3::value_type>, "launch sizes are passed to OpenCL as they are");
+
+/// Drivers disagree on quoting, so each folder is given as a plainly named link in the working folder.
+std::string include_options(const std::vector<std::string>& folders) {
+  std::string options;
+  for (size_t i = 0; i < folders.size(); ++i) {
+    const std::string link = "include" + std::to_string(i);
+    ::unlink(link.c_str());
+    if (::symlink(folders[i].c_str(), link.c_str()) != 0)
+      out_of_resources("the scratch folder is not writable");
+    options += "-I " + link + " ";
+  }
+  return options;
+}
+
+Program build(const Device& device, const protocol::Job& job) {
+  enter(Stage::Build);
+  // An empty string is not a program to every driver.
+  const char* source = job.source.empty() ? "\n" : job.source.c_str();
+  auto program = create<Program>("clCreateProgramWithSource", clCreateProgramWithSource, device.context.get(),
+                                 1, &source, nullptr);
+  const std::string options = include_options(job.include_folders) + job.options;
+  const cl_int status = clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr);
+  CappedText log;
+  log.append(query_text(clGetProgramBuildInfo, program.get(), device.id, CL_PROGRAM_BUILD_LOG));
+  report(protocol::Built{log.take()});
+  check(status, "clBuildProgram");
+  return program;
+}
+
+void check_limit(uint64_t wanted, uint64_t limit, const std::string& what) {
+  if (limit == 0 || wanted <= limit) return;
+  out_of_resources("the launch needs " + std::to_string(wanted) + " " + what + ", and the device allows " +
+                   std::to_string(limit) + " for this kernel");
+}
+
+/// The arguments must be set, as `local` ones count.
+void check_limits(const Device& device, cl_kernel kernel, const Launch& launch) {
+  check_limit(volume(launch.local.value_or(Size3{})),
+              query<size_t>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_WORK_GROUP_SIZE),
+              "work-items in a group");
+  check_limit(query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_LOCAL_MEM_SIZE),
+              query<cl_ulong>(clGetDeviceInfo, device.id, CL_DEVICE_LOCAL_MEM_SIZE), "bytes of local memory");
+}
+
+uint32_t sub_group_size(const Device& device, cl_kernel kernel, const Launch& launch) {
+  // A driver without sub-groups may have a null entry point for the query.
+  if (!launch.local || !device.has_sub_groups) return 0;
+  return query<size_t>(clGetKernelSubGroupInfo, kernel, device.id, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                       launch.dimensions * sizeof(size_t), launch.local->data());
+}
+
+/// Returns what the kernel printed.
+std::string execute(const Device& device, cl_kernel kernel, const Launch& launch) {
+  const PrintedText printed;
+  cl_event started = nullptr;
+  check(
+      clEnqueueNDRangeKernel(device.queue.get(), kernel, launch.dimensions,
+                             launch.offset == Size3{} ? nullptr : launch.offset.data(), launch.global.data(),
+                             launch.local ? launch.local->data() : nullptr, 0, nullptr, &started),
+      "clEnqueueNDRangeKernel");
+  const EventHandle event(started);
+  check(clFinish(device.queue.get()), "clFinish");
+  // clFinish succeeds after a command that failed, whose buffers would then look like wrong results.
+  const auto status = query<cl_int>(clGetEventInfo, started, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  if (status < 0) check(status, "the launch");
+  return printed.read();
+}
+
+void run_launch(const Device& device, cl_kernel kernel, const Launch& launch) {
+  enter(Stage::Launch);
+  std::vector<BoundArgument> arguments;
+  arguments.reserve(launch.arguments.size());
+  for (const auto& argument : launch.arguments)
+    arguments.emplace_back(device, kernel, arguments.size(), argument);
+  check_limits(device, kernel, launch);
+  report(protocol::Launching{sub_group_size(device, kernel, launch)});
+  LaunchOutput output{.printed = execute(device, kernel, launch)};
+
+  enter(Stage::ReadBack);
+  for (const auto& argument : arguments) output.arguments.push_back(argument.read_back());
+  report(std::move(output));
+}
+
+}  // namespace
+
+void run_job(const Device& device, const protocol::Job& job) {
+  const Program program = build(device, job);
+  // A kernel keeps its arguments, so a launch that sets fewer must not inherit freed ones.
+  std::map<std::pair<std::string, size_t>, Kernel> kernels;
+  for (const auto& launch : job.launches) {
+    Kernel& kernel = kernels[{launch.kernel, launch.arguments.size()}];
+    if (!kernel) {
+      enter(Stage::CreateKernel);
+      kernel = create<Kernel>("clCreateKernel", clCreateKernel, program.get(), launch.kernel.c_str());
+    }
+    run_launch(device, kernel.get(), launch);
+  }
+  enter(Stage::Release);
+}
+
+}  // namespace clobber::worker

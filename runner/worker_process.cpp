@@ -1,0 +1,203 @@
+#include "runner/worker_process.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "corpus/files.hpp"
+#include "corpus/text.hpp"
+#include "corpus/wire.hpp"
+#include "runner/ending.hpp"
+#include "runner/environment.hpp"
+
+namespace clobber {
+namespace {
+
+using namespace std::chrono;
+
+constexpr auto reading_interval = 50ms;
+/// Samples of a stage that may turn out to hang. They are spread over the second half of its limit.
+constexpr size_t hang_samples = 7;
+constexpr size_t most_sleeping_threads = 16;
+
+// A worker is replaced after any of these.
+constexpr unsigned most_answers = 1000;
+constexpr uint64_t most_memory_growth = uint64_t{384} << 20;
+constexpr uint64_t most_scratch = uint64_t{64} << 20;
+
+ChildCommand prepare(const std::string& library, const Environment& environment,
+                     const ScratchFolder& scratch) {
+  write_file(scratch.path() / "driver.icd", library + "\n");
+  return {.program = sibling_program("clobber-worker"),
+          .environment = worker_environment(environment, scratch.path()),
+          .folder = scratch.path()};
+}
+
+bool end(RunResult& run, Ending ending, std::string detail) {
+  run.ending = ending;
+  run.detail = std::move(detail);
+  return true;
+}
+
+bool end_garbled(RunResult& run) {
+  return end(run, Ending::Interrupted, "something in the worker wrote to Clobber's own channel");
+}
+
+bool damaged_a_guard(const RunResult& run) {
+  return std::ranges::any_of(run.launches, [](const LaunchOutput& launch) {
+    return std::ranges::any_of(launch.arguments,
+                               [](const auto& output) { return output.guard_damage.has_value(); });
+  });
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::string& library, Environment environment,
+                             std::shared_ptr<Unwinder> unwinder)
+    : environment_(std::move(environment)),
+      child_(prepare(library, environment_, scratch_)),
+      tracer_(child_.pid(), scratch_.path(), std::move(unwinder)),
+      meter_(child_.pid()) {}
+
+void WorkerProcess::send(const protocol::Request& request) { child_.send(wire::encode(request)); }
+
+RunResult WorkerProcess::await(const RunOptions& options) {
+  tracer_.want_stacks(options.stacks);
+  meter_ = StageMeter(child_.pid());
+  RunResult run{.stage = answers_ == 0 ? Stage::Load : Stage::Build};
+  auto next_reading = steady_clock::now() + reading_interval;
+  for (bool over = false; !over;) {
+    const Received received = child_.receive(next_reading);
+    switch (received.reception) {
+      case Reception::Message: over = take_message(received.message, run); break;
+      case Reception::Garbled: over = end_garbled(run); break;
+      case Reception::Ended:
+        take_death(run);
+        over = true;
+        break;
+      case Reception::TimedOut:
+        over = check_limits(options, run);
+        next_reading = steady_clock::now() + reading_interval;
+        break;
+    }
+  }
+  conclude(run);
+  return run;
+}
+
+bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
+  protocol::Event event;
+  try {
+    event = wire::decode<protocol::Event>(message);
+  } catch (const wire::Malformed&) {
+    return end_garbled(run);
+  }
+  if (const auto* entered = std::get_if<protocol::Entered>(&event)) {
+    run.stage = entered->stage;
+    run.stacks.clear();
+    meter_ = StageMeter(child_.pid());
+  } else if (auto* built = std::get_if<protocol::Built>(&event)) {
+    run.build_log = std::move(built->log);
+  } else if (const auto* launching = std::get_if<protocol::Launching>(&event)) {
+    run.sub_group_sizes.push_back(launching->sub_group_size);
+  } else if (auto* output = std::get_if<LaunchOutput>(&event)) {
+    run.launches.push_back(std::move(*output));
+  } else if (auto* inventory = std::get_if<protocol::Inventory>(&event)) {
+    inventory_ = std::move(*inventory);
+  } else if (const auto* confinement = std::get_if<protocol::Confinement>(&event)) {
+    confinement_ = *confinement;
+  } else {
+    auto& done = std::get<protocol::Done>(event);
+    run.code = done.code;
+    return end(run, done.ending, std::move(done.detail));
+  }
+  return false;
+}
+
+bool WorkerProcess::check_limits(const RunOptions& options, RunResult& run) {
+  if (options.should_stop()) return end(run, Ending::Interrupted, "stopped before it finished");
+  meter_.read();
+  if (meter_.memory() > options.memory_cap) {
+    return end(run, Ending::OutOfResources,
+               fmt::format("used more than {} MiB of memory", options.memory_cap >> 20));
+  }
+  const duration<double> limit = options.limits.of(run.stage);
+  if (meter_.spent() >= limit) {
+    maps_at_hang_ = read_process_file(child_.pid(), "maps");
+    if (meter_.is_asleep()) run.symptom = Symptom::Asleep;
+    if (options.stacks) take_hang_stacks(run);
+    return end(run, Ending::TimedOut, fmt::format("not finished after {:g} s", limit.count()));
+  }
+  // A sleeping thread is left alone, as a sample would make its system call fail.
+  const auto next_sample = limit * (hang_samples - 1 + run.stacks.size()) / (2 * (hang_samples - 1));
+  if (options.stacks && meter_.spent() >= next_sample && is_runnable(child_.pid())) {
+    run.stacks.push_back(tracer_.sample(meter_.busiest_thread()));
+  }
+  return false;
+}
+
+void WorkerProcess::take_hang_stacks(RunResult& run) {
+  if (run.symptom != Symptom::Asleep) {
+    // A short limit leaves no time to spread the samples.
+    do {
+      run.stacks.push_back(tracer_.sample(meter_.busiest_thread()));
+    } while (run.stacks.size() < 3 && !run.stacks.back().empty());
+    return;
+  }
+  run.stacks.clear();
+  for (const auto& thread : threads_of(child_.pid())) {
+    if (thread.state == 'S' && run.stacks.size() < most_sleeping_threads) {
+      run.stacks.push_back(tracer_.sample(thread.id));
+    }
+  }
+}
+
+void WorkerProcess::take_death(RunResult& run) {
+  describe_death(child_.stop(), run);
+  run.stacks.clear();
+  if (auto fault = tracer_.take_fault()) {
+    run.stacks.push_back(std::move(fault->stack));
+    run.symptom = fault->symptom;
+  }
+}
+
+void WorkerProcess::conclude(RunResult& run) {
+  ++answers_;
+  const bool in_order =
+      run.ending == Ending::Finished || (run.ending == Ending::Refused && run.stage == Stage::Build);
+  if (in_order || run.ending == Ending::Refused) run.stacks.clear();
+  std::erase_if(run.stacks, [](const Stack& stack) { return stack.empty(); });
+  // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
+  reusable_ = in_order && !tracer_.take_fault() && !damaged_a_guard(run) && !has_grown();
+  if (!reusable_ && child_.stop().kind == ChildEnd::Kind::Abandoned)
+    run.detail += "; the worker could not be killed";
+  run.log = child_.take_output();
+  const microseconds cpu = child_.cpu();
+  run.cpu = std::max(0us, cpu - std::exchange(reported_cpu_, cpu));
+  if (run.ending != Ending::Finished && run.ending != Ending::Interrupted && scratch_.is_full()) {
+    end(run, Ending::OutOfResources, "no room is left in " + scratch_.path().parent_path().string());
+  }
+  recognise_shortage(run);
+}
+
+bool WorkerProcess::has_grown() {
+  const uint64_t memory = process_usage(child_.pid()).memory;
+  if (answers_ == 1) first_memory_ = memory;
+  return answers_ >= most_answers || memory > first_memory_ + most_memory_growth ||
+         (answers_ % 32 == 0 && scratch_.size() > most_scratch);
+}
+
+std::vector<std::string> WorkerProcess::libraries() const {
+  const std::string maps = reusable_ ? read_process_file(child_.pid(), "maps") : maps_at_hang_;
+  std::set<std::string> paths;
+  for (const auto line : split_lines(maps)) {
+    const size_t start = line.find('/');
+    if (start != std::string_view::npos && line.find(".so", start) != std::string_view::npos) {
+      paths.emplace(line.substr(start));
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+}  // namespace clobber

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "runner/child.hpp"
+#include "runner/protocol.hpp"
+#include "runner/scratch.hpp"
+#include "runner/stage_meter.hpp"
+#include "runner/tracer.hpp"
+#include "runner/worker.hpp"
+
+namespace clobber {
+
+/// One clobber-worker process, with its scratch folder and its tracer.
+class WorkerProcess {
+ public:
+  /// The process will see the driver `library` alone. Throws std::system_error.
+  WorkerProcess(const std::string& library, Environment environment, std::shared_ptr<Unwinder> unwinder);
+
+  /// Does not block.
+  void send(const protocol::Request& request);
+  /// Follows the worker to the end of the oldest unanswered request, or to its own.
+  RunResult await(const RunOptions& options);
+
+  /// False once it has died, may be damaged, or has grown too much.
+  bool is_reusable() const { return reusable_; }
+  /// The requests that it has answered.
+  unsigned answers() const { return answers_; }
+  const Environment& environment() const { return environment_; }
+  const protocol::Inventory& inventory() const { return inventory_; }
+  const protocol::Confinement& confinement() const { return confinement_; }
+  bool is_traced() const { return tracer_.attached(); }
+  /// The paths of the libraries in the process, or in it when it hung.
+  std::vector<std::string> libraries() const;
+
+ private:
+  /// Each returns true when the run is over.
+  bool take_message(const Bytes& message, RunResult& run);
+  bool check_limits(const RunOptions& options, RunResult& run);
+
+  void take_hang_stacks(RunResult& run);
+  void take_death(RunResult& run);
+  void conclude(RunResult& run);
+  bool has_grown();
+
+  Environment environment_;
+  ScratchFolder scratch_;
+  Child child_;
+  Tracer tracer_;
+  StageMeter meter_;
+  protocol::Inventory inventory_;
+  protocol::Confinement confinement_;
+  std::string maps_at_hang_;
+  bool reusable_ = true;
+  unsigned answers_ = 0;
+  uint64_t first_memory_ = 0;
+  std::chrono::microseconds reported_cpu_{};
+};
+
+}  // namespace clobber
