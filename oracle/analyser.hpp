@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,9 @@ class Analyser {
   ~Analyser();
   Analyser(Analyser&&) noexcept;
   Analyser& operator=(Analyser&&) noexcept;
+
+  /// Polled during a long request. When it returns true the request is given up, as Unsupported or unset.
+  void interrupt_when(std::function<bool()> condition);
 
   /// Runs every launch on the reference evaluator. A case with no launches is only compiled.
   Evaluation evaluate(const Case& test_case, const EvaluationOptions& options = {});

@@ -168,6 +168,11 @@ struct Evaluation {
   uint64_t private_memory = 0;
   /// True if the results hold only at the sub-group sizes that were assumed.
   bool uses_sub_groups = false;
+  /// The first thing in the source that Clang allows and the standard does not, so that a driver may refuse
+  /// it.
+  std::string nonstandard;
+  /// Why a correct driver might compute something else, although no check failed; normally empty.
+  std::string caveat;
   /// Filled if it was asked for, as far as the launches got.
   Trace trace;
 

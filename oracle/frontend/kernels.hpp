@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "corpus/kernel_signature.hpp"
+#include "oracle/frontend/parse.hpp"
+
+namespace clang {
+class QualType;
+}
+
+namespace clobber {
+
+/// The kernels of a valid program, in source order.
+std::vector<KernelSignature> kernel_signatures(const ParsedProgram& program);
+
+/// The type of a number or a vector; a `bool` is a uchar and an enum its integer type. Unset for all others.
+std::optional<ElementType> element_type(const clang::ASTContext& context, clang::QualType type);
+
+}  // namespace clobber
