@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "oracle/judge.hpp"
+#include "runner/worker.hpp"
 
 namespace clobber {
-
-class Worker;
 
 /// A case that fails on a target, with the run that shows it.
 struct Failure {
@@ -33,6 +32,7 @@ struct ReduceProgress {
 struct ReduceOptions {
   /// Candidates tested at once. Each job after the first starts a worker of its own.
   unsigned jobs = 1;
+  /// Also interrupts the build in flight.
   std::stop_token stop;
   /// When either runs out the search ends; naming and confirming the result take up to three more builds.
   std::optional<std::chrono::milliseconds> time;
@@ -40,8 +40,12 @@ struct ReduceOptions {
   bool keep_names = false;
   /// How often a candidate is run before it counts as passing: more than 1 for a flaky failure.
   unsigned attempts = 1;
-  /// Called on the caller's thread after each build. Returning false ends the search as a spent budget does.
+  /// Called on the caller's thread after each build, when the worker and the analyser are free. Returning
+  /// false ends the search as a spent budget does.
   std::function<bool(const ReduceProgress&)> progress;
+  /// Those under which the failure was seen. Candidates get shorter ones; the result is confirmed under
+  /// these.
+  StageLimits limits;
 };
 
 struct Reduction {
