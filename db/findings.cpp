@@ -128,8 +128,8 @@ std::vector<Finding> list_findings(Database& database, const FindingFilter& filt
                          {filter.after, filter.bug, filter.state, filter.target, filter.limit});
 }
 
-std::vector<std::pair<Finding, std::string>> list_reduced_miscompiles(Database& database,
-                                                                      const std::string& platform) {
+std::vector<std::pair<Finding, std::string>> list_reduced_vague(Database& database,
+                                                                const std::string& platform) {
   std::vector<std::pair<Finding, std::string>> found;
   for (const Row& build : database.query("SELECT id, target FROM builds WHERE platform = ?", {platform})) {
     for (Finding& finding : select_findings(database,

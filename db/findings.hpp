@@ -43,8 +43,8 @@ struct Finding {
   /// It was run `attempts` more times, and failed in the same way in `repeats` of them.
   unsigned attempts = 0;
   unsigned repeats = 0;
-  /// Of the reduced case: what a miscompile is made of, the switches that cure it, the other targets that it
-  /// fails on.
+  /// Of the reduced case: what a vague failure is made of, the switches that cure it, the other targets that
+  /// it fails on.
   Names constructs;
   Names cures;
   Names affected;
@@ -105,7 +105,7 @@ struct FindingFilter {
 std::vector<Finding> list_findings(Database& database, const FindingFilter& filter);
 
 /// The reduced findings with constructs, on builds of this platform, each with its target's name.
-std::vector<std::pair<Finding, std::string>> list_reduced_miscompiles(Database& database,
-                                                                      const std::string& platform);
+std::vector<std::pair<Finding, std::string>> list_reduced_vague(Database& database,
+                                                                const std::string& platform);
 
 }  // namespace clobber::db

@@ -10,7 +10,7 @@
 namespace clobber {
 
 /// The notable things that a case is made of, as sorted names: "barrier-in-loop", "union", "call:rotate".
-/// Those that survive reduction are what a miscompile needs, and so what tells one from another.
+/// Those that survive reduction are what a vague failure needs, and so what tells one from another.
 using Constructs = std::vector<std::string>;
 
 Constructs find_constructs(const Case& test_case, const SyntaxTree& tree);

@@ -28,17 +28,17 @@ struct Provenance {
 struct Filed {
   /// 0 if the failure was only counted.
   db::Id finding = 0;
-  /// Never a duplicate of another. Unset for a miscompile that waits, and for what is held to be no bug.
+  /// Never a duplicate of another. Unset for a vague failure that waits, and for what is held to be no bug.
   std::optional<db::Id> bug;
   bool is_new = false;
   db::FindingState state = db::FindingState::Waiting;
 };
 
-/// The bug that has the failure's signature on this target. A miscompile has none.
+/// The bug that has the failure's signature on this target. A vague failure has none.
 std::optional<db::Id> known_bug(db::Database& database, const Target& target, const Failure& failure);
 
 /// Records a failure that is not reduced. One of a known bug is counted, and the first few are kept. Any
-/// other waits for `resolve_finding`: in a new bug, unless it is a miscompile.
+/// other waits for `resolve_finding`: in a new bug, unless it is a vague failure.
 Filed file_failure(db::Database& database, const Target& target, const Failure& failure,
                    const Provenance& provenance, Repeats repeats = {});
 
@@ -46,22 +46,22 @@ Filed file_failure(db::Database& database, const Target& target, const Failure& 
 Filed file_stray(db::Database& database, const Target& target, const Failure& failure,
                  const Provenance& provenance, Repeats repeats, db::FindingState state);
 
-/// Stores a finding that has been reduced and investigated. A miscompile joins the bug that it is most like,
-/// or starts one. Where the case fails alike on another version of the driver, that is the same bug.
+/// Stores a finding that has been reduced and investigated. A vague failure joins the bug that it is most
+/// like, or starts one. Where the case fails alike on another version of the driver, that is the same bug.
 Filed file_reduced(db::Database& database, const Target& target, db::Finding finding, const Failure& reduced,
                    const Facts& facts);
 
 /// Puts a finding in a known bug without more work on it.
 Filed file_duplicate(db::Database& database, db::Finding finding, db::Id bug);
 
-/// The reduced miscompiles that this target is known to have: its own, and those of other versions of its
+/// The reduced vague failures that this target is known to have: its own, and those of other versions of its
 /// driver that affect it.
-std::vector<Exemplar> known_miscompiles(db::Database& database, const db::Build& build);
+std::vector<Exemplar> known_exemplars(db::Database& database, const db::Build& build);
 
 /// The failure as far as it is stored: the best case, its evidence, the outcome and the signature.
 Failure stored_failure(const db::Finding& finding, const db::FindingCase& texts);
 
-/// A reduced finding of a miscompile on the named target.
+/// A reduced finding of a vague failure on the named target.
 Exemplar exemplar_of(const db::Finding& finding, const std::string& target);
 
 /// A bug for the finding, which must be stored; `run` is its evidence. It is not stored.

@@ -13,10 +13,13 @@ namespace clobber {
 /// True if the trial failed as `failure` did, as far as a signature can tell.
 bool fails_alike(const Trial& trial, const Failure& failure);
 
+/// More than any target needs to run a kernel that has been compiled.
+Seconds longest_run(const Evaluation& evaluation);
+
 /// How long a run of the failing case, or of one like it, is worth waiting for; unset for the full limit.
 std::optional<Seconds> deadline_for(const Failure& failure, const Evaluation& evaluation);
 
-/// Runs a form of the failing case under that deadline. A compiler that it cuts short is not said to hang.
+/// Runs a form of the failing case under that deadline. A run that it cuts short is not said to hang.
 Trial retry(Lab& lab, const Target& target, const Case& test_case, const Evaluation& evaluation,
             const Failure& failure);
 

@@ -40,7 +40,7 @@ class Lab {
   Analyser& analyser() { return analyser_; }
   const RunOptions& options() const { return options_; }
   /// True once the options' stop or deadline has come, after which no run gives an answer.
-  bool stopped() const;
+  bool stopped() const { return options_.should_stop(); }
 
   /// Used so far by the drivers, the analyser and this thread; and by the drivers alone.
   Seconds cpu() const;
@@ -63,11 +63,12 @@ class Lab {
 /// True if the two are versions or settings of one driver, where one cause is one bug.
 bool same_driver(const Target& a, const Target& b);
 
-/// True if the failure shows in the compiled kernel: a wrong result, or a crash or hang in the kernel's own
-/// code. Its signature then says nothing of the cause, so it gets its bug only after reduction.
-bool is_miscompile(Outcome outcome, const RunResult& run);
-inline bool is_miscompile(const Failure& failure) {
-  return is_miscompile(failure.judgement.outcome, failure.run);
-}
+/// True if the failure's signature says too little of its cause, so that it gets its bug only after
+/// reduction: a wrong result, a crash or hang in the kernel's own code, a message that unrelated bugs share.
+bool is_vague(Outcome outcome, const RunResult& run);
+inline bool is_vague(const Failure& failure) { return is_vague(failure.judgement.outcome, failure.run); }
+
+/// True if the run timed out anywhere but in the kernel's own code. Only the full limit makes that a hang.
+bool timed_out_in_driver(const RunResult& run);
 
 }  // namespace clobber
