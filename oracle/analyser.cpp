@@ -75,4 +75,16 @@ std::optional<std::vector<KernelSignature>> Analyser::kernels(const Case& test_c
   return process_->ask(analysis::ListKernels{test_case, device}).value_or(std::nullopt);
 }
 
+std::optional<SyntaxTree> Analyser::syntax(const Case& test_case, const DeviceProfile& device) {
+  return process_->ask(analysis::ReadSyntax{test_case, device}).value_or(std::nullopt);
+}
+
+std::optional<std::string> Analyser::preprocess(const Case& test_case, const DeviceProfile& device) {
+  return process_->ask(analysis::Preprocess{test_case, device}).value_or(std::nullopt);
+}
+
+std::string Analyser::format(const std::string& source) {
+  return process_->ask(analysis::Format{{.source = source}}).value_or(source);
+}
+
 }  // namespace clobber

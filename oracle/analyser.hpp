@@ -8,6 +8,7 @@
 
 #include "corpus/kernel_signature.hpp"
 #include "oracle/evaluation.hpp"
+#include "oracle/syntax.hpp"
 
 namespace clobber {
 
@@ -29,6 +30,17 @@ class Analyser {
   /// The program's kernels in source order; unset if it does not compile.
   std::optional<std::vector<KernelSignature>> kernels(const Case& test_case,
                                                       const DeviceProfile& device = generic_device());
+
+  /// Unset if the program does not compile.
+  std::optional<SyntaxTree> syntax(const Case& test_case, const DeviceProfile& device = generic_device());
+
+  /// The source with its includes, macros and conditions resolved as on the device, and no comments. OpenCL's
+  /// own macros stay by name, and pragmas stay. Unset if the preprocessor fails.
+  std::optional<std::string> preprocess(const Case& test_case,
+                                        const DeviceProfile& device = generic_device());
+
+  /// The source, valid or not, laid out by clang-format.
+  std::string format(const std::string& source);
 
  private:
   class Process;

@@ -7,6 +7,8 @@
 
 #include "corpus/wire.hpp"
 #include "oracle/frontend/kernels.hpp"
+#include "oracle/frontend/source_text.hpp"
+#include "oracle/frontend/syntax_tree.hpp"
 #include "oracle/process/evaluate.hpp"
 #include "oracle/process/protocol.hpp"
 #include "runner/channel.hpp"
@@ -37,6 +39,16 @@ ListKernels::Reply answer(const ListKernels& request) {
   if (!program.valid()) return std::nullopt;
   return kernel_signatures(program);
 }
+
+ReadSyntax::Reply answer(const ReadSyntax& request) {
+  const ParsedProgram program(request.test_case, request.device);
+  if (!program.valid()) return std::nullopt;
+  return syntax_tree(program);
+}
+
+Preprocess::Reply answer(const Preprocess& request) { return preprocess(request.test_case, request.device); }
+
+Format::Reply answer(const Format& request) { return format_source(request.test_case.source); }
 
 void serve(const ParentChannel& channel) {
   while (const auto message = channel.receive()) {

@@ -6,6 +6,7 @@
 
 #include "corpus/kernel_signature.hpp"
 #include "oracle/evaluation.hpp"
+#include "oracle/syntax.hpp"
 
 namespace clobber::analysis {
 
@@ -21,6 +22,23 @@ struct ListKernels {
   DeviceProfile device;
 };
 
-using Request = std::variant<Evaluate, ListKernels>;
+struct ReadSyntax {
+  using Reply = std::optional<SyntaxTree>;
+  Case test_case;
+  DeviceProfile device;
+};
+
+struct Preprocess {
+  using Reply = std::optional<std::string>;
+  Case test_case;
+  DeviceProfile device;
+};
+
+struct Format {
+  using Reply = std::string;
+  Case test_case;
+};
+
+using Request = std::variant<Evaluate, ListKernels, ReadSyntax, Preprocess, Format>;
 
 }  // namespace clobber::analysis

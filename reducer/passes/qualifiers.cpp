@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <map>
+
+#include "reducer/rewrite.hpp"
+
+namespace clobber::passes {
+namespace {
+
+constexpr auto optional_words =
+    names("const", "volatile", "restrict", "static", "inline", "extern", "signed", "private", "__private",
+          "generic", "__generic", "read_only", "__read_only");
+constexpr auto underscored_words = names("__kernel", "__global", "__local", "__constant", "__write_only");
+
+/// A format string with its conversions and nothing else.
+std::string bare_format(std::string_view literal) {
+  std::string bare = "\"";
+  for (size_t at = literal.find('%'); at != std::string_view::npos; at = literal.find('%', at)) {
+    const size_t end = std::min(literal.find_first_of("diouxXfFeEgGaAcsp%", at + 1), literal.size() - 2) + 1;
+    bare += literal.substr(at, end - at);
+    at = end;
+  }
+  return bare + (literal.ends_with("\\n\"") ? "\\n\"" : "\"");
+}
+
+}  // namespace
+
+/// Drops qualifiers, attributes, directives and the words in strings.
+void qualifiers(const Specimen& specimen, Edits& edits) {
+  // Qualifiers have to agree between declarations, so each also goes from everywhere at once.
+  std::map<std::string_view, Edit> everywhere;
+  for (uint32_t i = 0; i < specimen.tokens().size(); ++i) {
+    const auto [kind, span] = specimen.tokens()[i];
+    const std::string_view word = specimen.text(span);
+    if (kind == TokenKind::Directive) {
+      edits.push_back(replace(span));
+    } else if (kind == TokenKind::Text && word[0] == '"') {
+      edits.push_back(replace(span, bare_format(word)));
+    } else if (std::ranges::count(optional_words, word) != 0) {
+      if (specimen.is_notable(span)) edits.push_back(replace(span));
+      everywhere[word].splices.push_back({span, ""});
+    } else if (std::ranges::count(underscored_words, word) != 0) {
+      everywhere[word].splices.push_back({span, std::string(word.substr(2))});
+      everywhere[word].risk = 0.001;
+    } else if (word == "unsigned" && parse_element_type("u" + std::string(specimen.spelling(i + 1)))) {
+      everywhere[word].splices.push_back(
+          {specimen.span({i, i + 2}), "u" + std::string(specimen.spelling(i + 1))});
+      everywhere[word].risk = 0.001;
+    } else if (word == "__attribute__") {
+      if (const auto end = specimen.closing(i + 1)) edits.push_back(replace(specimen.span({i, *end + 1})));
+    }
+  }
+  for (auto& [word, edit] : everywhere) {
+    edit.topic = word;
+    edits.push_back(std::move(edit));
+  }
+}
+
+}  // namespace clobber::passes

@@ -1,0 +1,111 @@
+#include "tools/core/failure_tester.hpp"
+
+#include <algorithm>
+
+namespace clobber {
+
+Clues clues_of(const Failure& failure) {
+  const Judgement& judgement = failure.judgement;
+  Clues clues{.in_compiler = judgement.in_compiler || judgement.outcome == Outcome::Rejected,
+              .difference = judgement.difference};
+  if (judgement.difference) {
+    clues.launch = judgement.difference->launch;
+  } else if (failure.run.launches.size() < failure.test_case.launches.size()) {
+    clues.launch = failure.run.launches.size();
+  }
+  return clues;
+}
+
+FailureTester::FailureTester(Worker& worker, Analyser& analyser, const Target& target, const Failure& failure,
+                             const ReduceOptions& options)
+    : target_(target),
+      failure_(failure),
+      options_(options),
+      evaluation_{.device = target.profile},
+      more_analysers_(std::max(1U, options.jobs) - 1),
+      jobs_{{&worker, &analyser, failure}},
+      attempts_(std::max(1U, options.attempts)) {
+  more_workers_.reserve(more_analysers_.size());
+  for (Analyser& own : more_analysers_) jobs_.push_back({&more_workers_.emplace_back(target), &own, {}});
+  // Launches get dropped, so they are all taken to have the size of the one that failed.
+  const std::vector<uint32_t>& sizes = failure.run.sub_group_sizes;
+  if (const size_t launch = clues_of(failure).launch.value_or(0); launch < sizes.size()) {
+    evaluation_.sub_group_sizes.assign(failure.test_case.launches.size(), sizes[launch]);
+  }
+}
+
+std::optional<Clues> FailureTester::test(const Case& test_case, const Evaluation& evaluation, unsigned job) {
+  for (unsigned i = 0; i < attempts_; ++i) {
+    if (attempt(test_case, evaluation, jobs_[job], short_limits())) return clues_of(last(job));
+  }
+  return std::nullopt;
+}
+
+std::optional<Clues> FailureTester::verify(Case test_case, Start start) {
+  Job& job = jobs_[0];
+  EvaluationOptions how = evaluation_;
+  // A compiler's failure needs no reference, and the kernel may never end.
+  if (failure_.judgement.in_compiler) how.step_budget = 1;
+  const Evaluation evaluation = job.analyser->evaluate(test_case, how);
+  const unsigned attempts = failure_.judgement.outcome == Outcome::Hang ? attempts_ : 2 + attempts_;
+  for (unsigned i = 0; i < attempts; ++i) {
+    if (start == Start::Fresh) job.worker->restart();
+    if (!attempt(test_case, evaluation, job, options_.limits)) continue;
+    if (i > 0) attempts_ = std::max(attempts_, i + 2);
+    return clues_of(job.last);
+  }
+  return std::nullopt;
+}
+
+bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation, Job& job,
+                            const StageLimits& limits) {
+  if (options_.stop.stop_requested() || reason_to_skip(test_case, target_)) return false;
+  ++builds_;
+  RunResult run = job.worker->run(test_case, {.limits = limits, .stop = options_.stop});
+  // After a crash, the next driver loads while the next candidate is being chosen.
+  job.worker->warm_up();
+  Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
+  const Judgement& wanted = failure_.judgement;
+  if (judgement.outcome == wanted.outcome && judgement.signature == wanted.signature &&
+      (wanted.unverified || !judgement.unverified)) {
+    job.last = {test_case, std::move(judgement), std::move(run)};
+    return true;
+  }
+  const std::scoped_lock lock(mutex_);
+  if (run.ending == Ending::Finished) quickest_pass_ = std::min(quickest_pass_.value_or(run.cpu), run.cpu);
+  // Under a short deadline, a time-out proves nothing.
+  if (is_failure(judgement.outcome) && judgement.outcome != Outcome::Hang && !judgement.unverified) {
+    note({test_case, std::move(judgement), std::move(run)});
+  }
+  return false;
+}
+
+StageLimits FailureTester::short_limits() const {
+  using namespace std::chrono;
+  if (patient_) return options_.limits;
+  const std::scoped_lock lock(mutex_);
+  const microseconds usual = failure_.judgement.outcome == Outcome::Hang ? 10 * quickest_pass_.value_or(500ms)
+                                                                         : 4 * failure_.run.cpu;
+  const auto limit = duration_cast<milliseconds>(std::max<microseconds>(usual, 2s));
+  StageLimits limits = options_.limits;
+  limits.build = std::min(limits.build, limit);
+  limits.launch = std::min(limits.launch, limit);
+  return limits;
+}
+
+void FailureTester::note(Failure other) {
+  const auto known = others_.find(other.judgement.signature);
+  if (known == others_.end() || other.test_case.source.size() < known->second.test_case.source.size()) {
+    const std::string signature = other.judgement.signature;
+    others_.insert_or_assign(signature, std::move(other));
+  }
+}
+
+std::vector<Failure> FailureTester::others() const {
+  std::vector<Failure> failures;
+  failures.reserve(others_.size());
+  for (const auto& [signature, failure] : others_) failures.push_back(failure);
+  return failures;
+}
+
+}  // namespace clobber

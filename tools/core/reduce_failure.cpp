@@ -1,0 +1,152 @@
+#include "tools/core/reduce_failure.hpp"
+
+#include <algorithm>
+
+#include "reducer/publish.hpp"
+#include "reducer/search.hpp"
+#include "reducer/stages.hpp"
+#include "tools/core/failure_tester.hpp"
+
+namespace clobber {
+namespace {
+
+/// A build that keeps a crash costs a cold start, and one that keeps a hang costs the deadline, so there it
+/// pays to risk more with each.
+Appetite appetite_for(Outcome outcome) {
+  if (outcome == Outcome::Hang) return {.boldness = 2, .least_return = 0.5};
+  if (outcome == Outcome::Crash) return {.boldness = 1.4, .least_return = 0.5};
+  return {};
+}
+
+class Reducer {
+ public:
+  Reducer(Worker& worker, Analyser& analyser, const Target& target, const Failure& failure,
+          const ReduceOptions& options)
+      : analyser_(analyser),
+        device_(target.profile),
+        options_(options),
+        names_(options.keep_names ? Names::Kept : Names::Neutral),
+        tester_(worker, analyser, target, failure, options),
+        reduction_{.result = failure, .tokens_before = count_tokens(failure.test_case.source)} {
+    if (options.time) stop_at_ = std::chrono::steady_clock::now() + *options.time;
+  }
+
+  Reduction run() {
+    const auto verify = [&](const Case& version) {
+      return tester_.verify(version, FailureTester::Start::Warm);
+    };
+    if (prepare(analyser_, reduction_.result.test_case, device_, names_, verify)) {
+      reduction_.result = tester_.last(0);
+      report("preprocess", true);
+      shrink();
+      confirm();
+      // What outlasts a short deadline may be slow rather than stuck.
+      if (!reduction_.confirmed && reduction_.result.judgement.outcome == Outcome::Hang && !out_of_time())
+        retreat();
+    }
+    reduction_.tokens_after = count_tokens(reduction_.result.test_case.source);
+    reduction_.builds = tester_.builds();
+    reduction_.others = tester_.others();
+    return std::move(reduction_);
+  }
+
+ private:
+  bool out_of_time() const {
+    return cancelled_ || options_.stop.stop_requested() ||
+           (stop_at_ && std::chrono::steady_clock::now() >= *stop_at_);
+  }
+
+  bool report(std::string_view pass, bool improved) {
+    const Case& best = reduction_.result.test_case;
+    if (options_.progress &&
+        !options_.progress({best, count_tokens(best.source), tester_.builds(), pass, improved})) {
+      cancelled_ = true;
+    }
+    return !cancelled_;
+  }
+
+  void shrink() {
+    const Failure start = reduction_.result;
+    const bool hang = start.judgement.outcome == Outcome::Hang;
+    if (hang) history_ = {start};
+    const auto progress = [&](const SearchStep& step) {
+      if (step.improved_by) {
+        reduction_.result = tester_.last(*step.improved_by);
+        reduction_.result.test_case = step.best;
+        if (hang) history_.push_back(reduction_.result);
+      }
+      return report(step.pass, step.improved_by.has_value());
+    };
+    const SearchOptions how{.standard = start.judgement.in_compiler ? Standard::Anything : Standard::Defined,
+                            .evaluation = tester_.evaluation_options(),
+                            .appetite = appetite_for(start.judgement.outcome),
+                            .jobs = options_.jobs,
+                            .stop = options_.stop,
+                            .stop_at = stop_at_,
+                            .tests = cancelled_ ? 0 : options_.builds,
+                            .progress = progress};
+    const auto test = [&](const Case& candidate, const Evaluation& evaluation, unsigned job) {
+      return tester_.test(candidate, evaluation, job);
+    };
+    SearchResult found = search(analyser_, start.test_case, clues_of(start), test, how);
+    reduction_.result.test_case = std::move(found.best);
+    reduction_.finished = found.finished;
+  }
+
+  void confirm() {
+    Case& best = reduction_.result.test_case;
+    const auto verify = [&](const Case& version) {
+      return tester_.verify(version, FailureTester::Start::Fresh);
+    };
+    reduction_.confirmed =
+        !options_.stop.stop_requested() && polish(analyser_, best, device_, names_, verify);
+    if (reduction_.confirmed) {
+      reduction_.result = tester_.last(0);
+      refresh_for_sub_groups();
+    } else {
+      best = formatted(analyser_, best);
+    }
+  }
+
+  /// The driver may have chosen other sub-group sizes for the reduced kernel.
+  void refresh_for_sub_groups() {
+    Failure& result = reduction_.result;
+    if (result.judgement.in_compiler ||
+        result.run.sub_group_sizes == tester_.evaluation_options().sub_group_sizes)
+      return;
+    const Evaluation evaluation = analyser_.evaluate(result.test_case, {device_, result.run.sub_group_sizes});
+    if (evaluation.defined()) set_expected(result.test_case, evaluation);
+  }
+
+  /// Goes back to the last case that hangs under the full deadline, and on from there under that deadline.
+  void retreat() {
+    const auto hangs = [&](const Failure& step) {
+      return !out_of_time() && tester_.verify(step.test_case, FailureTester::Start::Warm);
+    };
+    reduction_.result = *std::prev(std::partition_point(history_.begin() + 1, history_.end(), hangs));
+    report("full deadline", true);
+    tester_.be_patient();
+    shrink();
+    confirm();
+  }
+
+  Analyser& analyser_;
+  const DeviceProfile& device_;
+  const ReduceOptions& options_;
+  Names names_;
+  FailureTester tester_;
+  Reduction reduction_;
+  std::optional<std::chrono::steady_clock::time_point> stop_at_;
+  bool cancelled_ = false;
+  /// For a hang, each case that has been the best.
+  std::vector<Failure> history_;
+};
+
+}  // namespace
+
+Reduction reduce_failure(Worker& worker, Analyser& analyser, const Target& target, const Failure& failure,
+                         const ReduceOptions& options) {
+  return Reducer(worker, analyser, target, failure, options).run();
+}
+
+}  // namespace clobber
