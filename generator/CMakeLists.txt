@@ -1,0 +1,3 @@
+clobber_sources(sources . core features damage)
+add_library(generator STATIC ${sources})
+target_link_libraries(generator PUBLIC corpus)
