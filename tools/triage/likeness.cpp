@@ -1,0 +1,67 @@
+#include "tools/triage/likeness.hpp"
+
+#include <algorithm>
+
+#include "oracle/judge.hpp"
+
+namespace clobber {
+namespace {
+
+constexpr double same_cause = 0.6;
+/// Below 1, since reduction makes constructs too, as when it puts a helper's body in a loop.
+constexpr double enough_to_explain = 0.8;
+constexpr double cost_of_other_cure = 0.1;
+constexpr double cost_of_other_target = 0.05;
+
+double weight(const Constructs& constructs) {
+  double sum = 0;
+  for (const std::string& construct : constructs) sum += construct_weight(construct);
+  return sum;
+}
+
+/// How many names only one of the lists has.
+double differences(const db::Names& a, const db::Names& b) {
+  const auto shared = std::ranges::count_if(a, [&](const auto& name) { return std::ranges::count(b, name); });
+  return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * shared);
+}
+
+}  // namespace
+
+std::string family_of(const db::Finding& finding) {
+  const bool ran =
+      finding.outcome == name_of(Outcome::Wrong) || from_name<Stage>(finding.stage) >= Stage::Launch;
+  return ran ? "" : finding.signature;
+}
+
+double coverage(const Constructs& part, const Constructs& whole) {
+  Constructs shared;
+  std::ranges::set_intersection(part, whole, std::back_inserter(shared));
+  // The constant keeps two cases with next to nothing in them from looking unlike.
+  return (weight(shared) + 0.5) / (weight(part) + 0.5);
+}
+
+double likeness(const Exemplar& a, const Exemplar& b) {
+  if (a.family != b.family) return 0;
+  const double one_way = coverage(a.constructs, b.constructs);
+  const double other_way = coverage(b.constructs, a.constructs);
+  const double constructs = 0.4 * std::max(one_way, other_way) + 0.6 * std::min(one_way, other_way);
+  return std::max(0.0, constructs - cost_of_other_cure * differences(a.cures, b.cures) -
+                           cost_of_other_target * std::min(2.0, differences(a.targets, b.targets)));
+}
+
+const Exemplar* closest(std::span<const Exemplar> known, const Exemplar& found) {
+  const auto best =
+      std::ranges::max_element(known, {}, [&](const Exemplar& e) { return likeness(e, found); });
+  return best != known.end() && likeness(*best, found) >= same_cause ? &*best : nullptr;
+}
+
+std::vector<Exemplar> possible_causes(std::span<const Exemplar> known, const std::string& family,
+                                      const Constructs& constructs) {
+  std::vector<Exemplar> causes;
+  std::ranges::copy_if(known, std::back_inserter(causes), [&](const Exemplar& exemplar) {
+    return exemplar.family == family && coverage(exemplar.constructs, constructs) >= enough_to_explain;
+  });
+  return causes;
+}
+
+}  // namespace clobber

@@ -1,0 +1,241 @@
+#include "tools/triage/resolve.hpp"
+
+#include <algorithm>
+
+#include "corpus/case_file.hpp"
+#include "oracle/signature.hpp"
+
+namespace clobber {
+namespace {
+
+using db::FindingState;
+
+/// A case that has a known bug's constructs and hardly any more will not end as anything else.
+constexpr double nothing_else_left = 0.7;
+/// Parsing a larger case to find that out is wasted.
+constexpr size_t tokens_worth_comparing = 400;
+
+/// The failure with the evaluator's results in its case, so that the stored text stands alone.
+Failure with_expected(Lab& lab, const Target& target, Failure failure) {
+  const Evaluation evaluation = lab.analyser().evaluate(
+      failure.test_case, {.device = target.profile, .sub_group_sizes = failure.run.sub_group_sizes});
+  if (evaluation.defined()) set_expected(failure.test_case, evaluation);
+  return failure;
+}
+
+class Resolver {
+ public:
+  Resolver(const Desk& desk, const Target& target, db::Id finding, const ResolveOptions& options)
+      : desk_(desk),
+        lab_(desk.lab),
+        target_(target),
+        options_(options),
+        finding_(db::get_finding(desk.database, finding)),
+        texts_(db::get_case(desk.database, finding)) {}
+
+  Resolution resolve() && {
+    result_.filed = carry_out();
+    return std::move(result_);
+  }
+
+ private:
+  Filed carry_out() {
+    if (!reproduce()) return leave(lab_.stopped() ? FindingState::Waiting : FindingState::Unrepeated);
+    if (options_.reduce) reduce();
+    result_.constructs = find_constructs(failure_.test_case, lab_.analyser());
+    if (lab_.stopped()) return leave(FindingState::Waiting);
+    if (suspect_) return file_duplicate(desk_.database, finding_, *suspect_);
+    if (is_vague(failure_)) finding_.constructs = result_.constructs;
+
+    Facts facts = investigate();
+    if (lab_.stopped()) return leave(FindingState::Waiting);
+    if (!finding_.bug && evaluator_is_suspect(target_, failure_, facts.others))
+      return leave(FindingState::Doubted);
+    const Filed filed = file_reduced(desk_.database, target_, finding_, failure_, facts);
+    if (db::get_bug(desk_.database, *filed.bug).finding == finding_.id) name_guilty_pass(*filed.bug);
+    for (TargetTrial& other : facts.others) {
+      if (is_news(other) && !shares_bug(target_, failure_, other)) result_.leads.push_back(std::move(other));
+    }
+    return filed;
+  }
+
+  /// Gets the failure in hand and sees that it repeats. False if it does not.
+  bool reproduce() {
+    if (options_.failure) {
+      failure_ = *options_.failure;
+      if (finding_.repeats > 0) return true;
+    } else {
+      failure_ = stored_failure(finding_, texts_);
+    }
+    Failure again;
+    const Repeats repeats = confirm(lab_, target_, failure_, &again);
+    finding_.attempts += repeats.attempts;
+    finding_.repeats += repeats.repeats;
+    if (repeats.repeats > 0) failure_ = std::move(again);
+    return repeats.repeats > 0;
+  }
+
+  void reduce() {
+    const Seconds start = lab_.cpu();
+    const RunOptions& run = lab_.options();
+    ReduceOptions how{.stop = run.stop, .attempts = finding_.flaky() ? 3U : 1U};
+    how.limits = lab_.limits(deadline_for(failure_, lab_.evaluate(failure_.test_case)));
+    how.progress = [&](const ReduceProgress& progress) {
+      if (progress.improved && progress.tokens <= tokens_worth_comparing) recognise(progress.best);
+      return !suspect_ && !lab_.stopped() && (!options_.budget || lab_.cpu() - start < *options_.budget);
+    };
+    Reduction reduction = reduce_failure(lab_.worker(target_), lab_.analyser(), target_, failure_, how);
+    lab_.count_builds(reduction.builds);
+    for (Failure& other : reduction.others) {
+      if (TargetTrial lead{&target_, std::move(other)}; is_news(lead))
+        result_.leads.push_back(std::move(lead));
+    }
+    Repeats repeats{1, 1};
+    if (!reduction.confirmed) repeats = lab_.stopped() ? Repeats{} : confirm(lab_, target_, reduction.result);
+    // A smaller case that only a used worker gets wrong is worth less than the one that we came with.
+    if (repeats.repeats == 0 && !lab_.stopped()) {
+      reduction.result = failure_;
+      reduction.tokens_after = reduction.tokens_before;
+      repeats = {};
+    }
+    finding_.attempts += repeats.attempts;
+    finding_.repeats += repeats.repeats;
+    keep(std::move(reduction));
+  }
+
+  void keep(Reduction reduction) {
+    failure_ = std::move(reduction.result);
+    finding_.detail = failure_.judgement.detail;
+    if (texts_.reduced.empty()) texts_.tokens_before = reduction.tokens_before;
+    texts_.tokens_after = reduction.tokens_after;
+    texts_.reduced = format_case(failure_.test_case);
+    texts_.reduced_evidence = format_evidence(failure_.run);
+    db::update_case(desk_.database, finding_.id, texts_);
+  }
+
+  void recognise(const Case& best) {
+    if (options_.suspects.empty()) return;
+    const Constructs left = find_constructs(best, lab_.analyser());
+    for (const Exemplar& known : possible_causes(options_.suspects, family_of(finding_), left)) {
+      if (coverage(left, known.constructs) >= nothing_else_left) suspect_ = known.bug;
+    }
+  }
+
+  Facts investigate() {
+    Facts facts{.others = try_other_targets(lab_, target_, desk_.targets, failure_)};
+    for (const Switch& change : desk_.switches.switches) {
+      if (auto result = try_switch(lab_, target_, failure_, change))
+        facts.switches.push_back(std::move(*result));
+    }
+    return facts;
+  }
+
+  /// After filing, so that no duplicate pays for the search.
+  void name_guilty_pass(db::Id id) {
+    const std::string pass = find_guilty_pass(lab_, target_, failure_, desk_.switches);
+    db::Bug bug = db::get_bug(desk_.database, id);
+    bug.guilty_pass = pass;
+    db::update_bug(desk_.database, bug);
+  }
+
+  bool is_news(const TargetTrial& other) const {
+    // Older compilers rightly refuse some of the odd programs that are only built.
+    if (other.trial.judgement.outcome == Outcome::Rejected && other.trial.test_case.launches.empty())
+      return false;
+    return is_failure(other.trial.judgement.outcome) &&
+           !known_bug(desk_.database, *other.target, other.trial);
+  }
+
+  /// A finding that has a bug stays in it, as it is.
+  Filed leave(FindingState state) {
+    finding_.state = finding_.bug && state != FindingState::Waiting ? FindingState::Duplicate : state;
+    db::update_finding(desk_.database, finding_);
+    return {finding_.id, finding_.bug, false, finding_.state};
+  }
+
+  const Desk& desk_;
+  Lab& lab_;
+  const Target& target_;
+  const ResolveOptions& options_;
+  db::Finding finding_;
+  db::FindingCase texts_;
+  Failure failure_;
+  /// The known bug that the reduction has come to.
+  std::optional<db::Id> suspect_;
+  Resolution result_;
+};
+
+}  // namespace
+
+std::optional<Filed> admit_failure(const Desk& desk, const Target& target, const Failure& failure,
+                                   const Provenance& provenance) {
+  const Failure whole = with_expected(desk.lab, target, failure);
+  // Most vague failures are never reduced, so they are confirmed only when their turn comes.
+  if (is_vague(whole) || known_bug(desk.database, target, whole)) {
+    return file_failure(desk.database, target, whole, provenance);
+  }
+  const Repeats repeats = confirm(desk.lab, target, whole);
+  if (repeats.repeats == 0) {
+    if (desk.lab.stopped()) return std::nullopt;
+    return file_stray(desk.database, target, whole, provenance, repeats, FindingState::Unrepeated);
+  }
+  if (!is_healthy(desk.lab, target)) return std::nullopt;
+  if (whole.judgement.outcome == Outcome::Rejected) {
+    const auto others = try_other_targets(desk.lab, target, desk.targets, whole);
+    if (desk.lab.stopped()) return std::nullopt;
+    if (evaluator_is_suspect(target, whole, others)) {
+      return file_stray(desk.database, target, whole, provenance, repeats, FindingState::Doubted);
+    }
+  }
+  return file_failure(desk.database, target, whole, provenance, repeats);
+}
+
+Resolution resolve_finding(const Desk& desk, const Target& target, db::Id finding,
+                           const ResolveOptions& options) {
+  return Resolver(desk, target, finding, options).resolve();
+}
+
+std::vector<db::Id> rule_out(const Desk& desk, const Target& target, db::Id finding,
+                             std::span<const Exemplar> suspects) {
+  const Failure failure =
+      stored_failure(db::get_finding(desk.database, finding), db::get_case(desk.database, finding));
+  std::vector<Exemplar> left(suspects.begin(), suspects.end());
+  // Makes the test only if some suspect that is left has the name in that list, and drops those if it fails.
+  const auto require = [&](db::Names Exemplar::* list, const std::string& name, const auto& test) {
+    const auto predicts = [&](const Exemplar& suspect) {
+      return std::ranges::count(suspect.*list, name) != 0;
+    };
+    if (std::ranges::any_of(left, predicts) && !test()) std::erase_if(left, predicts);
+  };
+  for (const Switch& change : desk.switches.switches) {
+    require(&Exemplar::cures, change.name, [&] {
+      const auto result = try_switch(desk.lab, target, failure, change);
+      return !result || result->cures;
+    });
+  }
+  for (const Target& other : desk.targets) {
+    if (other.name == target.name || !same_driver(other, target)) continue;
+    require(&Exemplar::targets, other.name, [&] {
+      return try_other_targets(desk.lab, target, {&other, 1}, failure).front().trial.judgement.outcome !=
+             Outcome::Pass;
+    });
+  }
+  std::vector<db::Id> cleared;
+  for (const Exemplar& suspect : suspects) {
+    if (std::ranges::count(left, suspect.bug, &Exemplar::bug) == 0) cleared.push_back(suspect.bug);
+  }
+  return cleared;
+}
+
+std::optional<Filed> track_failure(const Desk& desk, const Target& target, const Failure& failure,
+                                   const ResolveOptions& options) {
+  const auto admitted = admit_failure(desk, target, failure, {});
+  if (!admitted || admitted->state != FindingState::Waiting) return admitted;
+  ResolveOptions with_failure = options;
+  with_failure.failure = failure;
+  Filed filed = resolve_finding(desk, target, admitted->finding, with_failure).filed;
+  filed.is_new |= admitted->is_new && filed.bug == admitted->bug;
+  return filed;
+}
+
+}  // namespace clobber
