@@ -80,7 +80,7 @@ FailureSignature of_crash(const RunResult& run, Culprit culprit) {
       named(fmt::format("{} {}", manner, site.empty() ? during(run.stage) : site), site.empty());
   // A driver that gives up on purpose says why, but in words that may hold the kernel's names.
   const bool deliberate = run.ending == Ending::Exited || run.code == SIGABRT;
-  if (const std::string words = last_words(run.log); deliberate && !words.empty())
+  if (const std::string words = normalise_message(last_words(run.log)); deliberate && !words.empty())
     result.title += ": " + words;
   return result;
 }
@@ -125,12 +125,14 @@ FailureSignature of_hang(const RunResult& run, Culprit culprit) {
 
 FailureSignature of_refusal(const RunResult& run) {
   const bool built = run.stage > Stage::Build;
-  std::string reason = first_error(run.build_log);
+  std::string_view reason = first_error(run.build_log);
   if (reason.empty()) reason = first_error(run.log);
   if (reason.empty()) reason = last_words(built ? run.log : run.build_log);
   const bool compiling = run.stage == Stage::Build || run.stage == Stage::CreateKernel;
   if (reason.empty()) return named(run.detail, true);
-  return named(fmt::format("{}: {}", compiling ? "build fails" : run.detail, reason));
+  const std::string start = compiling ? "build fails" : run.detail;
+  return {.signature = fmt::format("{}: {}", start, normalise_message(reason)),
+          .title = fmt::format("{}: {:.140}", start, reason)};
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ std::string normalise_word(std::string_view word) {
     const size_t start = std::min(word.find_first_not_of("0123456789", 2), word.size());
     return std::string(word.substr(start, parse_unsigned(word.substr(2, start - 2)).value_or(0)));
   }
-  if (std::ranges::any_of(word, is_upper)) return std::string(word);
+  if (std::ranges::any_of(word, is_upper) || word.starts_with("cl_") || word.starts_with("__opencl"))
+    return std::string(word);
   // Widths and numbering vary with the kernel: i33, v16i8, t12, var_7.
   std::string plain;
   for (const char c : word) {
@@ -72,18 +73,6 @@ std::string take_piece(std::string_view& text, bool after_word) {
   return normalise_word(take(std::ranges::find_if_not(text, is_word_part) - text.begin()));
 }
 
-std::string normalise(std::string_view text) {
-  for (const auto* tail : {" in function", " In function", " (aka ", "; did you mean", " [-W"})
-    text = before(text, tail);
-  std::string plain;
-  while (!text.empty() && plain.size() < longest_text) {
-    plain += take_piece(text, !plain.empty() && is_word_part(plain.back()));
-  }
-  plain.resize(std::min(plain.size(), longest_text));
-  while (plain.ends_with('.') || plain.ends_with(' ')) plain.pop_back();
-  return fmt::to_string(fmt::join(split_words(plain), " "));
-}
-
 /// glibc: "program: file:line: function: Assertion `condition' failed."
 std::optional<FatalMessage> assertion(Lines lines) {
   const auto place = before(lines[0], ": Assertion `");
@@ -111,7 +100,7 @@ std::optional<FatalMessage> rust_panic(Lines lines) {
   const auto place = split_words(file_name(!quoted ? rest : end == npos ? "" : rest.substr(end + 3)), ":");
   const std::string where = place.size() < 2 ? "" : fmt::format(" at {}:{}", place[0], place[1]);
   // An unwrap fails because of an error elsewhere, which rusticl does not print.
-  return FatalMessage{fmt::format("panic{}: {}", where, normalise(message)),
+  return FatalMessage{fmt::format("panic{}: {}", where, normalise_message(message)),
                       contains(message, "unwrap()") ? Precision::Aftermath : Precision::Exact};
 }
 
@@ -124,7 +113,7 @@ std::optional<FatalMessage> llvm_error(Lines lines) {
     if (message.starts_with("Cannot select") && !operation.empty()) {
       return FatalMessage{fmt::format("LLVM cannot select {}", operation.front())};
     }
-    return FatalMessage{"LLVM error: " + normalise(message)};
+    return FatalMessage{"LLVM error: " + normalise_message(message)};
   }
   return std::nullopt;
 }
@@ -172,6 +161,18 @@ std::string_view error_in(Lines lines) {
 
 }  // namespace
 
+std::string normalise_message(std::string_view text) {
+  for (const auto* tail : {" in function", " In function", " (aka ", "; did you mean", " [-W"})
+    text = before(text, tail);
+  std::string plain;
+  while (!text.empty() && plain.size() < longest_text) {
+    plain += take_piece(text, !plain.empty() && is_word_part(plain.back()));
+  }
+  plain.resize(std::min(plain.size(), longest_text));
+  while (plain.ends_with('.') || plain.ends_with(' ')) plain.pop_back();
+  return fmt::to_string(fmt::join(split_words(plain), " "));
+}
+
 std::optional<FatalMessage> fatal_message(std::string_view log) {
   const auto lines = split_lines(log);
   for (Lines rest = lines; !rest.empty(); rest = rest.subspan(1)) {
@@ -191,15 +192,15 @@ std::string dumped_pass(std::string_view log) {
   return name.empty() ? std::string() : std::string(name.front());
 }
 
-std::string first_error(std::string_view log) {
+std::string_view first_error(std::string_view log) {
   const auto lines = split_lines(log);
   for (Lines rest = lines; !rest.empty(); rest = rest.subspan(1)) {
-    if (const auto message = error_in(rest); !message.empty()) return normalise(message);
+    if (const auto message = error_in(rest); !message.empty()) return message;
   }
   return {};
 }
 
-std::string last_words(std::string_view log) {
+std::string_view last_words(std::string_view log) {
   auto lines = split_words(log, "\n");
   // These close every failed build or crash of their drivers.
   std::erase_if(lines, [](std::string_view line) {
@@ -208,7 +209,7 @@ std::string last_words(std::string_view log) {
            line.starts_with("Compilation ") || line.starts_with("PLEASE submit") ||
            line.starts_with("Stack dump") || contains(line, "Running pass");
   });
-  return lines.empty() ? std::string() : normalise(lines.back());
+  return lines.empty() ? std::string_view() : trim(lines.back());
 }
 
 }  // namespace clobber

@@ -27,10 +27,13 @@ std::optional<FatalMessage> fatal_message(std::string_view log);
 /// The innermost pass in LLVM's "Stack dump"; empty if there is none.
 std::string dumped_pass(std::string_view log);
 
-/// The first error among a compiler's diagnostics, normalised; empty if none stands out.
-std::string first_error(std::string_view log);
+/// The first error among a compiler's diagnostics, without its place; empty if none stands out.
+std::string_view first_error(std::string_view log);
 
-/// The last line that is not blank, normalised.
-std::string last_words(std::string_view log);
+/// The last line that is not blank or a driver's standard closing words.
+std::string_view last_words(std::string_view log);
+
+/// The message without what varies from kernel to kernel: numbers, quoted names, paths, overloads.
+std::string normalise_message(std::string_view text);
 
 }  // namespace clobber

@@ -36,6 +36,11 @@ microseconds duration_of(const timeval& time) { return seconds(time.tv_sec) + mi
 
 }  // namespace
 
+ChildEnd ChildEnd::from_wait_status(int status) {
+  return WIFSIGNALED(status) ? ChildEnd{Kind::Signalled, WTERMSIG(status)}
+                             : ChildEnd{Kind::Exited, WEXITSTATUS(status)};
+}
+
 Child::Child(const ChildCommand& command)
     : process_(spawn(command)), death_(static_cast<int>(::syscall(SYS_pidfd_open, process_.pid, 0))) {
   if (!death_) throw std::system_error(errno, std::generic_category(), "cannot watch a process");
@@ -84,8 +89,7 @@ ChildEnd Child::stop() {
   while (::wait4(process_.pid, &status, 0, &usage) < 0 && errno == EINTR) {
   }
   final_cpu_ = std::max(final_cpu_, duration_of(usage.ru_utime) + duration_of(usage.ru_stime));
-  return WIFSIGNALED(status) ? end_.emplace(ChildEnd::Kind::Signalled, WTERMSIG(status))
-                             : end_.emplace(ChildEnd::Kind::Exited, WEXITSTATUS(status));
+  return end_.emplace(ChildEnd::from_wait_status(status));
 }
 
 microseconds Child::cpu() const { return end_ ? final_cpu_ : process_usage(process_.pid).cpu; }

@@ -33,6 +33,8 @@ struct ChildEnd {
   };
   Kind kind = Kind::Exited;
   int code = 0;
+
+  static ChildEnd from_wait_status(int status);
 };
 
 /// A process that exchanges messages with us through a ParentChannel (channel.hpp). It leads its own process

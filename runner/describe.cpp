@@ -119,7 +119,8 @@ Target describe_target(const InstalledDriver& driver, const std::string& library
                           .build_id = build_id_of(library_path),
                           .host_cpu = host_cpu()},
           .profile = profile_of(device),
-          .preload = driver.preload};
+          .preload = driver.preload,
+          .on_host = device.is_cpu};
 }
 
 }  // namespace clobber

@@ -14,14 +14,9 @@
 namespace clobber {
 namespace {
 
-bool is_icd_path(std::string_view name) {
-  return name.ends_with(".icd") || name.find('/') != std::string_view::npos;
-}
-
-/// Whether a target of this driver could have a name that starts with `name`.
+/// A driver of no known family may turn out to have any name.
 bool could_match(const InstalledDriver& driver, std::string_view name) {
-  const DriverFamily* family = family_of(driver.library);
-  return family == nullptr || family->name.starts_with(name) || name.starts_with(family->name);
+  return !is_icd_path(name) && (family_of(driver.library) == nullptr || is_named(driver, name));
 }
 
 /// Throws InputError if the driver has none.
@@ -53,8 +48,7 @@ class Catalogue {
   /// Starts, all at once, the drivers that these names could stand for.
   void survey_for(const std::vector<std::string>& names) {
     const auto wanted = std::ranges::stable_partition(unsurveyed_, [&](const InstalledDriver& driver) {
-      return std::ranges::none_of(
-          names, [&](const auto& name) { return !is_icd_path(name) && could_match(driver, name); });
+      return std::ranges::none_of(names, [&](const auto& name) { return could_match(driver, name); });
     });
     for (const auto& survey : survey_drivers({wanted.begin(), wanted.end()})) {
       for (const auto& target : survey.targets) installed_.emplace(target.name, target);

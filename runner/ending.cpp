@@ -51,8 +51,7 @@ void describe_death(ChildEnd death, RunResult& run) {
 }
 
 void recognise_shortage(RunResult& run) {
-  if (run.ending != Ending::Signalled && run.ending != Ending::Exited && run.ending != Ending::Refused)
-    return;
+  if (!is_crash(run.ending) && run.ending != Ending::Refused) return;
   const auto* message = std::ranges::find_if(shortage_messages, [&](std::string_view text) {
     return run.log.find(text) != std::string::npos || run.build_log.find(text) != std::string::npos;
   });

@@ -116,4 +116,14 @@ InstalledDriver read_icd_file(const fs::path& file) {
   return driver;
 }
 
+bool is_icd_path(std::string_view name) {
+  return name.ends_with(".icd") || name.find('/') != std::string_view::npos;
+}
+
+bool is_named(const InstalledDriver& driver, std::string_view name) {
+  const DriverFamily* family = family_of(driver.library);
+  return family != nullptr && !is_icd_path(name) &&
+         (family->name.starts_with(name) || name.starts_with(family->name));
+}
+
 }  // namespace clobber

@@ -30,4 +30,9 @@ std::vector<InstalledDriver> installed_drivers();
 /// Throws InputError.
 InstalledDriver read_icd_file(const std::filesystem::path& file);
 
+/// Whether a `--target` value is a file and not a name.
+bool is_icd_path(std::string_view name);
+/// Whether the driver is of the family that `name` starts with, or is the start of.
+bool is_named(const InstalledDriver& driver, std::string_view name);
+
 }  // namespace clobber

@@ -2,7 +2,7 @@
 
 // What Clobber and clobber-worker say to each other, in the form of corpus/wire.hpp. A worker gets either
 // one Survey, or one Open and then any number of Jobs. Each Survey and Job is answered by events up to a
-// Done; an Open sends a Done only if it fails.
+// Done; an Open is answered by Ready, or by Done if it fails. A Job may be sent only after a Ready.
 
 #include <string>
 #include <variant>
@@ -27,6 +27,8 @@ struct Open {
   Driver driver;
   unsigned platform_index = 0;
   unsigned device_index = 0;
+  /// Whether jobs go to forked copies of the warmed process, so that a crash needs no cold start.
+  bool as_template = false;
 };
 
 struct Job {
@@ -34,6 +36,8 @@ struct Job {
   std::string options;
   std::vector<std::string> include_folders;
   std::vector<Launch> launches;
+  /// Whether worker/lean_header.hpp may be used.
+  bool lean_header = false;
 };
 
 using Request = std::variant<Survey, Open, Job>;
@@ -52,6 +56,7 @@ struct DeviceReport {
   /// As 120 or 300.
   std::vector<unsigned> all_language_versions;
   std::vector<std::string> language_features;
+  bool is_cpu = false;
   bool images = false;
   bool denormals = false;
   unsigned address_bits = 0;
@@ -75,6 +80,16 @@ struct Confinement {
   bool network = false;
 };
 
+struct Ready {
+  /// The process that will do the jobs: the worker itself, or its present copy.
+  int pid = 0;
+};
+
+/// From a template. Another Ready follows.
+struct CopyDied {
+  int wait_status = 0;
+};
+
 struct Entered {
   Stage stage = Stage::Load;
 };
@@ -87,12 +102,16 @@ struct Launching {
   uint32_t sub_group_size = 0;
 };
 
+/// Starts the detail of a Done for a library that could not be preloaded.
+constexpr std::string_view preload_failure = "cannot preload ";
+
 struct Done {
   Ending ending = Ending::Finished;
   int code = 0;
   std::string detail;
 };
 
-using Event = std::variant<Confinement, Entered, Inventory, Built, Launching, LaunchOutput, Done>;
+using Event =
+    std::variant<Confinement, Ready, CopyDied, Entered, Inventory, Built, Launching, LaunchOutput, Done>;
 
 }  // namespace clobber::protocol

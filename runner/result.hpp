@@ -28,6 +28,8 @@ constexpr auto names_of(Ending) {
   return names("finished", "refused", "signalled", "exited", "timed out", "out of resources", "interrupted");
 }
 
+constexpr bool is_crash(Ending ending) { return ending == Ending::Signalled || ending == Ending::Exited; }
+
 /// What else was seen of a crash or a hang.
 enum class Symptom : uint8_t {
   None,

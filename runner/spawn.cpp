@@ -80,10 +80,8 @@ struct Preparation {
   }
 
   /// The launcher would call exit(), which runs our destructors in memory that we still share.
-  void on_exec_error(process::posix::vfork_launcher&, const std::filesystem::path&, const char* const*&,
-                     const boost::system::error_code&) const {
-    ::_exit(127);
-  }
+  /// Boost 1.81 tests for this function with other arguments than it calls it with.
+  void on_exec_error(const auto&...) const { ::_exit(127); }
 };
 
 pid_t launch(const ChildCommand& command, const Preparation& preparation) {

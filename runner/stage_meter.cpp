@@ -23,9 +23,12 @@ constexpr int device_wait_discount = 10;
 }  // namespace
 
 void StageMeter::read() {
-  // Finding the driver's own children is dear, so it is done seldom, or when it could clear the leader.
-  if (readings_ == 0) members_ = {leader_};
-  if (readings_ % 8 == 7 || sleeping_readings_ == 1) members_ = group_members(leader_);
+  // Finding the driver's own children is dear, so it is done seldom, or when it could clear the worker.
+  if (readings_ == 0) members_ = {worker_};
+  if (readings_ % 8 == 7 || sleeping_readings_ == 1) {
+    members_ = group_members(leader_);
+    if (leader_ != worker_) std::erase(members_, leader_);
+  }
 
   Usage total;
   bool all_sleep = true;
@@ -52,9 +55,9 @@ void StageMeter::read() {
 bool StageMeter::is_asleep() const { return sleeping_readings_ >= settled; }
 
 pid_t StageMeter::busiest_thread() const {
-  pid_t busiest = leader_;
+  pid_t busiest = worker_;
   auto most = microseconds::min();
-  for (const auto& thread : threads_of(leader_)) {
+  for (const auto& thread : threads_of(worker_)) {
     const auto first = first_thread_cpu_.find(thread.id);
     const auto used = thread.cpu - (first == first_thread_cpu_.end() ? 0us : first->second);
     if (thread.state == 'R' && used > most) {

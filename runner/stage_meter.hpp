@@ -10,7 +10,8 @@ namespace clobber {
 /// Measures what a process group spends on one stage, from readings taken a few times a second.
 class StageMeter {
  public:
-  explicit StageMeter(pid_t leader) : leader_(leader) {}
+  /// `worker` does the work. If the group's leader is another process, it is an idle template.
+  StageMeter(pid_t worker, pid_t leader) : worker_(worker), leader_(leader) {}
 
   void read();
 
@@ -20,10 +21,11 @@ class StageMeter {
   bool is_asleep() const;
   /// Resident bytes at the latest reading.
   uint64_t memory() const { return memory_; }
-  /// The leader's running thread with the most CPU time in this stage; its main thread if none runs.
+  /// The worker's running thread with the most CPU time in this stage; its main thread if none runs.
   pid_t busiest_thread() const;
 
  private:
+  pid_t worker_;
   pid_t leader_;
   std::vector<pid_t> members_;
   unsigned readings_ = 0;

@@ -13,7 +13,7 @@ struct DriverSurvey {
   protocol::Inventory inventory;
   /// One for each device.
   std::vector<Target> targets;
-  /// The paths of the libraries that the worker had loaded; empty if it died.
+  /// The paths of the libraries that the worker had loaded.
   std::vector<std::string> libraries;
   protocol::Confinement confinement;
   bool traced = false;

@@ -39,6 +39,8 @@ struct Target {
   DeviceProfile profile;
   /// Libraries that are loaded before the driver, as an application's would be.
   std::vector<std::string> preload;
+  /// The device is the host's processor, so all of the driver's state is in the process.
+  bool on_host = false;
 };
 
 }  // namespace clobber

@@ -74,8 +74,8 @@ bool overflowed_stack(pid_t thread, const siginfo_t& signal) {
 
 class Tracer::Watch {
  public:
-  Watch(pid_t child, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder)
-      : child_(child), scratch_(std::move(scratch)), unwinder_(std::move(unwinder)) {}
+  Watch(pid_t child, pid_t leader, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder)
+      : child_(child), leader_(leader), scratch_(std::move(scratch)), unwinder_(std::move(unwinder)) {}
 
   void run(std::promise<bool> attached) {
     sigset_t all;
@@ -83,12 +83,12 @@ class Tracer::Watch {
     ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
     const bool seized = trace(PTRACE_SEIZE, child_, 0, PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXIT);
     attached.set_value(seized);
-    // WNOWAIT leaves the child's own death for its Child to collect.
+    // WNOWAIT leaves the leader's death for its Child to collect.
     siginfo_t event{};
-    while (seized && ::waitid(P_PGID, child_, &event, WEXITED | WNOWAIT | __WALL | __WNOTHREAD) == 0) {
+    while (seized && ::waitid(P_PGID, leader_, &event, WEXITED | WNOWAIT | __WALL | __WNOTHREAD) == 0) {
       if (event.si_code == CLD_TRAPPED) {
         resume(event.si_pid, event.si_status & 0xFF, event.si_status >> 8);
-      } else if (event.si_pid == child_) {
+      } else if (event.si_pid == leader_) {
         break;
       } else {
         ::waitpid(event.si_pid, nullptr, __WALL);
@@ -141,10 +141,12 @@ class Tracer::Watch {
     if (fault_) return;
     // Only its stack tells a compiler's overflow from a kernel's, which is no crash.
     const bool needs_stack = stacks_wanted_ || symptom == Symptom::StackOverflow;
-    fault_ = Fault{needs_stack ? unwinder_->unwind(thread, scratch_) : Stack{}, symptom};
+    fault_ = Fault{needs_stack ? unwinder_->unwind(thread, scratch_) : Stack{}, symptom,
+                   read_process_file(thread, "maps")};
   }
 
   pid_t child_;
+  pid_t leader_;
   std::filesystem::path scratch_;
   std::shared_ptr<Unwinder> unwinder_;
   std::atomic<bool> stacks_wanted_ = true;
@@ -154,8 +156,8 @@ class Tracer::Watch {
   std::optional<Stack> sample_;
 };
 
-Tracer::Tracer(pid_t child, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder)
-    : watch_(std::make_shared<Watch>(child, std::move(scratch), std::move(unwinder))) {
+Tracer::Tracer(pid_t child, pid_t leader, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder)
+    : watch_(std::make_shared<Watch>(child, leader, std::move(scratch), std::move(unwinder))) {
   std::promise<bool> attached;
   auto answer = attached.get_future();
   std::thread(&Watch::run, watch_, std::move(attached)).detach();

@@ -11,14 +11,17 @@ namespace clobber {
 struct Fault {
   Stack stack;
   Symptom symptom = Symptom::None;
+  /// Its /proc/PID/maps at the time.
+  std::string maps;
 };
 
 /// Watches a child's threads through ptrace, from a thread of its own, until the child dies. It sees a
 /// fault before the driver's signal handlers do, and needs no room on the faulting stack.
 class Tracer {
  public:
-  /// The child must lead its process group and have one thread. It may be reaped by any of our threads.
-  Tracer(pid_t child, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder);
+  /// `child` must have one thread, and be of the process group that our own child `leader` leads. The leader
+  /// may be reaped by any of our threads.
+  Tracer(pid_t child, pid_t leader, std::filesystem::path scratch, std::shared_ptr<Unwinder> unwinder);
 
   /// False where the host forbids ptrace. There are then no faults and no samples.
   bool attached() const { return attached_; }

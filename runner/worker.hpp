@@ -43,6 +43,10 @@ class WorkerProcess;
 /// Runs cases on one target, in a sandboxed process that is kept warm between runs. The process is started
 /// on demand, and replaced after it dies, after many builds and when its memory has grown. Any thread may
 /// use a Worker, one at a time.
+///
+/// The first run, and the first after `restart`, gets the driver just as an application would. Others may
+/// take short cuts: a leaner header, and after a crash a forked copy of a warm process. CLOBBER_SHORTCUTS=0
+/// in the environment turns those off.
 class Worker {
  public:
   explicit Worker(Target target);
@@ -54,11 +58,11 @@ class Worker {
   /// does makes this throw; a host that cannot start a process or make a folder gives OutOfResources.
   RunResult run(const Case& test_case, const RunOptions& options = {});
 
-  /// Makes the next run the first of its process. Costs nothing if it would be anyway.
+  /// Makes the next run the first of a new process. Costs nothing if it would be anyway.
   void restart();
   /// Starts the process, if there is none, and returns at once: the driver loads in the background.
   void warm_up();
-  /// The builds that the present process has done; 0 if the next run is its first.
+  /// The builds that come before the next run in its process; 0 if it will be the first of a new one.
   unsigned builds() const;
   /// The sum of `RunResult::cpu` over all its runs.
   std::chrono::microseconds cpu() const { return cpu_; }
@@ -66,11 +70,18 @@ class Worker {
   const Target& target() const { return target_; }
 
  private:
-  void start(const Environment& environment);
+  RunResult run_in(std::unique_ptr<WorkerProcess>& process, const Case& test_case, const RunOptions& options);
+  void start(std::unique_ptr<WorkerProcess>& process, const Environment& environment);
 
   Target target_;
   std::shared_ptr<Unwinder> unwinder_;
   std::unique_ptr<WorkerProcess> process_;
+  /// Made after the first crash, and kept through restarts.
+  std::unique_ptr<WorkerProcess> template_;
+  bool shortcuts_;
+  bool can_copy_;
+  /// Whether the next run goes to the template's copy. If so, there is no `process_`.
+  bool copying_ = false;
   std::chrono::microseconds cpu_{};
 };
 

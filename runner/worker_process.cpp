@@ -57,23 +57,32 @@ WorkerProcess::WorkerProcess(const std::string& library, Environment environment
                              std::shared_ptr<Unwinder> unwinder)
     : environment_(std::move(environment)),
       child_(prepare(library, environment_, scratch_)),
-      tracer_(child_.pid(), scratch_.path(), std::move(unwinder)),
-      meter_(child_.pid()) {}
+      active_(child_.pid()),
+      unwinder_(std::move(unwinder)),
+      tracer_(active_, active_, scratch_.path(), unwinder_),
+      meter_(active_, active_) {}
 
-void WorkerProcess::send(const protocol::Request& request) { child_.send(wire::encode(request)); }
+void WorkerProcess::send(const protocol::Request& request) {
+  if (ready_ || !std::holds_alternative<protocol::Job>(request)) {
+    child_.send(wire::encode(request));
+  } else {
+    waiting_job_ = wire::encode(request);
+  }
+}
 
 RunResult WorkerProcess::await(const RunOptions& options) {
-  tracer_.want_stacks(options.stacks);
-  meter_ = StageMeter(child_.pid());
-  RunResult run{.stage = answers_ == 0 ? Stage::Load : Stage::Build};
+  restart_meter();
+  RunResult run{.stage = ready_ ? Stage::Build : Stage::Load};
   auto next_reading = steady_clock::now() + reading_interval;
   for (bool over = false; !over;) {
+    tracer_.want_stacks(options.stacks);
     const Received received = child_.receive(next_reading);
     switch (received.reception) {
       case Reception::Message: over = take_message(received.message, run); break;
       case Reception::Garbled: over = end_garbled(run); break;
       case Reception::Ended:
-        take_death(run);
+        take_death(child_.stop(), run);
+        reusable_ = false;
         over = true;
         break;
       case Reception::TimedOut:
@@ -96,7 +105,7 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
   if (const auto* entered = std::get_if<protocol::Entered>(&event)) {
     run.stage = entered->stage;
     run.stacks.clear();
-    meter_ = StageMeter(child_.pid());
+    restart_meter();
   } else if (auto* built = std::get_if<protocol::Built>(&event)) {
     run.build_log = std::move(built->log);
   } else if (const auto* launching = std::get_if<protocol::Launching>(&event)) {
@@ -107,12 +116,27 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
     inventory_ = std::move(*inventory);
   } else if (const auto* confinement = std::get_if<protocol::Confinement>(&event)) {
     confinement_ = *confinement;
+  } else if (const auto* ready = std::get_if<protocol::Ready>(&event)) {
+    take_ready(ready->pid);
+  } else if (const auto* died = std::get_if<protocol::CopyDied>(&event)) {
+    take_death(ChildEnd::from_wait_status(died->wait_status), run);
+    active_ = child_.pid();
+    ready_ = false;
+    return true;
   } else {
     auto& done = std::get<protocol::Done>(event);
     run.code = done.code;
     return end(run, done.ending, std::move(done.detail));
   }
   return false;
+}
+
+void WorkerProcess::take_ready(pid_t pid) {
+  if (pid != active_) tracer_ = Tracer(pid, child_.pid(), scratch_.path(), unwinder_);
+  active_ = pid;
+  ready_ = true;
+  restart_meter();
+  if (!waiting_job_.empty()) child_.send(std::exchange(waiting_job_, {}));
 }
 
 bool WorkerProcess::check_limits(const RunOptions& options, RunResult& run) {
@@ -124,14 +148,14 @@ bool WorkerProcess::check_limits(const RunOptions& options, RunResult& run) {
   }
   const duration<double> limit = options.limits.of(run.stage);
   if (meter_.spent() >= limit) {
-    maps_at_hang_ = read_process_file(child_.pid(), "maps");
+    last_maps_ = read_process_file(active_, "maps");
     if (meter_.is_asleep()) run.symptom = Symptom::Asleep;
     if (options.stacks) take_hang_stacks(run);
     return end(run, Ending::TimedOut, fmt::format("not finished after {:g} s", limit.count()));
   }
   // A sleeping thread is left alone, as a sample would make its system call fail.
   const auto next_sample = limit * (hang_samples - 1 + run.stacks.size()) / (2 * (hang_samples - 1));
-  if (options.stacks && meter_.spent() >= next_sample && is_runnable(child_.pid())) {
+  if (options.stacks && meter_.spent() >= next_sample && is_runnable(active_)) {
     run.stacks.push_back(tracer_.sample(meter_.busiest_thread()));
   }
   return false;
@@ -146,19 +170,20 @@ void WorkerProcess::take_hang_stacks(RunResult& run) {
     return;
   }
   run.stacks.clear();
-  for (const auto& thread : threads_of(child_.pid())) {
+  for (const auto& thread : threads_of(active_)) {
     if (thread.state == 'S' && run.stacks.size() < most_sleeping_threads) {
       run.stacks.push_back(tracer_.sample(thread.id));
     }
   }
 }
 
-void WorkerProcess::take_death(RunResult& run) {
-  describe_death(child_.stop(), run);
+void WorkerProcess::take_death(ChildEnd death, RunResult& run) {
+  describe_death(death, run);
   run.stacks.clear();
   if (auto fault = tracer_.take_fault()) {
     run.stacks.push_back(std::move(fault->stack));
     run.symptom = fault->symptom;
+    last_maps_ = std::move(fault->maps);
   }
 }
 
@@ -169,27 +194,34 @@ void WorkerProcess::conclude(RunResult& run) {
   if (in_order || run.ending == Ending::Refused) run.stacks.clear();
   std::erase_if(run.stacks, [](const Stack& stack) { return stack.empty(); });
   // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
-  reusable_ = in_order && !tracer_.take_fault() && !damaged_a_guard(run) && !has_grown();
+  const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run);
+  // A template outlives the crash of its copy.
+  reusable_ = reusable_ && (sound || is_crash(run.ending)) && !has_grown();
+  run.cpu = std::max(0us, cpu() - reported_cpu_);
+  reported_cpu_ += run.cpu;
   if (!reusable_ && child_.stop().kind == ChildEnd::Kind::Abandoned)
     run.detail += "; the worker could not be killed";
   run.log = child_.take_output();
-  const microseconds cpu = child_.cpu();
-  run.cpu = std::max(0us, cpu - std::exchange(reported_cpu_, cpu));
+
   if (run.ending != Ending::Finished && run.ending != Ending::Interrupted && scratch_.is_full()) {
     end(run, Ending::OutOfResources, "no room is left in " + scratch_.path().parent_path().string());
   }
   recognise_shortage(run);
 }
 
+microseconds WorkerProcess::cpu() const {
+  return child_.cpu() + (active_ == child_.pid() ? 0us : process_usage(active_).cpu);
+}
+
 bool WorkerProcess::has_grown() {
-  const uint64_t memory = process_usage(child_.pid()).memory;
+  const uint64_t memory = process_usage(active_).memory;
   if (answers_ == 1) first_memory_ = memory;
   return answers_ >= most_answers || memory > first_memory_ + most_memory_growth ||
          (answers_ % 32 == 0 && scratch_.size() > most_scratch);
 }
 
 std::vector<std::string> WorkerProcess::libraries() const {
-  const std::string maps = reusable_ ? read_process_file(child_.pid(), "maps") : maps_at_hang_;
+  const std::string maps = reusable_ ? read_process_file(child_.pid(), "maps") : last_maps_;
   std::set<std::string> paths;
   for (const auto line : split_lines(maps)) {
     const size_t start = line.find('/');

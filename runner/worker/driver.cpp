@@ -14,9 +14,9 @@ namespace {
 
 [[noreturn]] void refuse(std::string detail) { throw Failure{{Ending::Refused, 0, std::move(detail)}}; }
 
-void* load_library(const std::string& name, int scope) {
+void* load_library(const std::string& name, int scope, std::string_view failure = {}) {
   void* library = ::dlopen(name.c_str(), RTLD_LAZY | scope);
-  if (library == nullptr) refuse(::dlerror());
+  if (library == nullptr) refuse(std::string(failure) + ::dlerror());
   return library;
 }
 
@@ -25,7 +25,7 @@ std::string load(const protocol::Driver& driver) {
   enter(Stage::Load);
   // Intel's driver looks up functions such as fma in the host program, and linkers drop an unused libm.
   load_library(LIBM_SO, RTLD_GLOBAL);
-  for (const auto& name : driver.preload) load_library(name, RTLD_GLOBAL);
+  for (const auto& name : driver.preload) load_library(name, RTLD_GLOBAL, protocol::preload_failure);
   const link_map* map = nullptr;
   ::dlinfo(load_library(driver.library, RTLD_LOCAL), RTLD_DI_LINKMAP, static_cast<void*>(&map));
   return map == nullptr ? driver.library : map->l_name;
@@ -70,6 +70,7 @@ protocol::DeviceReport describe(cl_platform_id platform, cl_device_id device) {
       .language_version = text(CL_DEVICE_OPENCL_C_VERSION),
       .profile = text(CL_DEVICE_PROFILE),
       .extensions = text(CL_DEVICE_EXTENSIONS),
+      .is_cpu = (query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
       .images = query<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
       .denormals = (query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) &
                     CL_FP_DENORM) != 0,
@@ -114,11 +115,14 @@ Device open_device(const protocol::Open& request) {
                                                         reinterpret_cast<cl_context_properties>(platform), 0};
   device.context =
       create<Context>("clCreateContext", clCreateContext, properties.data(), 1, &device.id, nullptr, nullptr);
-  device.queue =
-      create<Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context.get(), device.id, 0);
   device.has_sub_groups = query_text(clGetDeviceInfo, device.id, CL_DEVICE_VERSION) >= "OpenCL 2.1" &&
                           query<cl_uint>(clGetDeviceInfo, device.id, CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0;
   return device;
+}
+
+void make_queue(Device& device) {
+  device.queue =
+      create<Queue>("clCreateCommandQueue", clCreateCommandQueue, device.context.get(), device.id, 0);
 }
 
 }  // namespace clobber::worker

@@ -4,10 +4,10 @@
 
 namespace clobber::worker {
 
-/// A device that is ready for jobs.
 struct Device {
   cl_device_id id = nullptr;
   Context context;
+  /// Null until `make_queue`.
   Queue queue;
   bool has_sub_groups = false;
 };
@@ -16,5 +16,8 @@ struct Device {
 
 protocol::Inventory survey(const protocol::Survey& request);
 Device open_device(const protocol::Open& request);
+
+/// A step of its own, as drivers start threads for a queue. Throws Failure.
+void make_queue(Device& device);
 
 }  // namespace clobber::worker

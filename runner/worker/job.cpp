@@ -6,6 +6,7 @@
 
 #include "runner/capped_text.hpp"
 #include "runner/worker/arguments.hpp"
+#include "runner/worker/lean_header.hpp"
 #include "runner/worker/printed_text.hpp"
 #include "runner/worker/report.hpp"
 
@@ -27,19 +28,25 @@ std::string include_options(const std::vector<std::string>& folders) {
   return options;
 }
 
+Compilation compile_job(const Device& device, const protocol::Job& job) {
+  const std::string options = include_options(job.include_folders) + job.options;
+  if (job.lean_header) {
+    const LeanHeader header(job.source, options);
+    Compilation compilation = compile(device, job.source, options);
+    // Only the real header may be the reason for a refusal.
+    if (compilation.status == CL_SUCCESS || !header.is_in_use()) return compilation;
+  }
+  return compile(device, job.source, options);
+}
+
 Program build(const Device& device, const protocol::Job& job) {
   enter(Stage::Build);
-  // An empty string is not a program to every driver.
-  const char* source = job.source.empty() ? "\n" : job.source.c_str();
-  auto program = create<Program>("clCreateProgramWithSource", clCreateProgramWithSource, device.context.get(),
-                                 1, &source, nullptr);
-  const std::string options = include_options(job.include_folders) + job.options;
-  const cl_int status = clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr);
+  Compilation compilation = compile_job(device, job);
   CappedText log;
-  log.append(query_text(clGetProgramBuildInfo, program.get(), device.id, CL_PROGRAM_BUILD_LOG));
+  log.append(query_text(clGetProgramBuildInfo, compilation.program.get(), device.id, CL_PROGRAM_BUILD_LOG));
   report(protocol::Built{log.take()});
-  check(status, "clBuildProgram");
-  return program;
+  check(compilation.status, "clBuildProgram");
+  return std::move(compilation.program);
 }
 
 void check_limit(uint64_t wanted, uint64_t limit, const std::string& what) {
@@ -97,6 +104,15 @@ void run_launch(const Device& device, cl_kernel kernel, const Launch& launch) {
 }
 
 }  // namespace
+
+Compilation compile(const Device& device, const std::string& source, const std::string& options) {
+  // An empty string is not a program to every driver.
+  const char* text = source.empty() ? "\n" : source.c_str();
+  auto program = create<Program>("clCreateProgramWithSource", clCreateProgramWithSource, device.context.get(),
+                                 1, &text, nullptr);
+  const cl_int status = clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr);
+  return {std::move(program), status};
+}
 
 void run_job(const Device& device, const protocol::Job& job) {
   const Program program = build(device, job);

@@ -6,6 +6,8 @@
 
 #include "corpus/wire.hpp"
 #include "runner/channel.hpp"
+#include "runner/worker/copies.hpp"
+#include "runner/worker/held_threads.hpp"
 #include "runner/worker/job.hpp"
 #include "runner/worker/report.hpp"
 #include "runner/worker/sandbox.hpp"
@@ -13,14 +15,27 @@
 namespace clobber::worker {
 namespace {
 
-void serve(const protocol::Request& request, Device& device) {
-  if (const auto* open = std::get_if<protocol::Open>(&request)) {
-    device = open_device(*open);
-    return;
+void prepare(const protocol::Open& request, Device& device) {
+  if (request.as_template) hold_threads();
+  device = open_device(request);
+  if (request.as_template) continue_in_copies(device);
+  report(protocol::Ready{::getpid()});
+}
+
+void work(const protocol::Job& job, Device& device) {
+  // The parent now traces this process, so it will follow the threads that start here.
+  if (!device.queue) {
+    enter(Stage::Context);
+    release_threads();
+    make_queue(device);
   }
+  run_job(device, job);
+}
+
+void serve(const protocol::Request& request, Device& device) {
+  if (const auto* open = std::get_if<protocol::Open>(&request)) return prepare(*open, device);
   if (const auto* job = std::get_if<protocol::Job>(&request)) {
-    if (!device.queue) return;
-    run_job(device, *job);
+    work(*job, device);
   } else {
     report(survey(std::get<protocol::Survey>(request)));
   }

@@ -1,0 +1,1 @@
+clobber_test(oracle LINK oracle RUNS clobber-analyser)

@@ -1,0 +1,1 @@
+clobber_test(runner LINK runner RUNS clobber-worker fake_driver)

@@ -1,0 +1,1 @@
+clobber_test(tools LINK tools RUNS clobber fake_driver)
