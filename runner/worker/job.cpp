@@ -60,7 +60,12 @@ void check_limits(const Device& device, cl_kernel kernel, const Launch& launch) 
   check_limit(volume(launch.local.value_or(Size3{})),
               query<size_t>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_WORK_GROUP_SIZE),
               "work-items in a group");
-  check_limit(query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_LOCAL_MEM_SIZE),
+  // rusticl leaves the arguments out of the kernel's figure.
+  cl_ulong in_arguments = 0;
+  for (const auto& argument : launch.arguments)
+    in_arguments += argument.kind == ArgumentKind::Local ? argument.size() : 0;
+  check_limit(std::max(in_arguments, query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device.id,
+                                                     CL_KERNEL_LOCAL_MEM_SIZE)),
               query<cl_ulong>(clGetDeviceInfo, device.id, CL_DEVICE_LOCAL_MEM_SIZE), "bytes of local memory");
 }
 

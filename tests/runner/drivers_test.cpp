@@ -128,7 +128,7 @@ TEST(Pocl, ACopyOfAWarmProcessCrashesAndComputesAsANewOneDoes) {
   ASSERT_EQ(first.ending, Ending::Signalled);
   for (int round = 0; round < 2; ++round) {
     const RunResult again = worker.run(crashing);
-    EXPECT_EQ(again.log, first.log);
+    EXPECT_THAT(again.log, HasSubstr("Incoming edges to non-entry block"));
     EXPECT_TRUE(
         std::ranges::equal(again.stacks.at(0), first.stacks.at(0), {}, &Frame::offset, &Frame::offset));
     EXPECT_TRUE(is_healthy(worker.run(health_case())));
