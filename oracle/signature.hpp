@@ -33,7 +33,8 @@ struct FailureSignature {
 /// For a run that ended as Signalled, Exited, TimedOut or Refused; any other gives empty texts.
 FailureSignature failure_signature(const RunResult& run);
 
-/// All of a run that `failure_signature` reads, as text for storing and for people.
+/// A run as text, for storing and for people: all that `failure_signature` reads, and the launches' results.
+/// Buffers over 16 KiB, or past 256 KiB in all, are left empty, and printed text is cut at 16 KiB.
 std::string format_evidence(const RunResult& run);
 /// A run with the same signature as the one that was formatted; unset if the text is not evidence.
 std::optional<RunResult> parse_evidence(std::string_view text);

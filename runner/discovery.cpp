@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "corpus/error.hpp"
 #include "runner/config.hpp"
 #include "runner/environment.hpp"
 #include "runner/family.hpp"
@@ -19,12 +18,12 @@ bool could_match(const InstalledDriver& driver, std::string_view name) {
   return !is_icd_path(name) && (family_of(driver.library) == nullptr || is_named(driver, name));
 }
 
-/// Throws InputError if the driver has none.
+/// Throws UnusableDriver if it has none.
 std::vector<Target> targets_of(const InstalledDriver& driver, std::string_view place) {
   DriverSurvey survey = std::move(survey_drivers({driver}).front());
   if (survey.targets.empty()) {
-    throw InputError(fmt::format("{}: cannot use this driver: {}; `clobber doctor` says more", place,
-                                 survey_problem(survey)));
+    throw UnusableDriver(fmt::format("{}: cannot use this driver: {}; `clobber doctor` says more", place,
+                                     survey_problem(survey)));
   }
   return std::move(survey.targets);
 }
@@ -91,6 +90,8 @@ class Catalogue {
       target.name = entry.name;
       target.build_options = entry.build_options;
       return target;
+    } catch (const UnusableDriver& error) {
+      throw UnusableDriver(fmt::format("{}: {}", entry.place, error.what()));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", entry.place, error.what()));
     }
@@ -111,7 +112,7 @@ class Catalogue {
       target.title = base.title;
       return std::move(target);
     }
-    throw InputError(fmt::format("with these settings `{}` loses its device; check env", base.name));
+    throw UnusableDriver(fmt::format("with these settings `{}` loses its device; check env", base.name));
   }
 
   std::vector<ConfiguredTarget> configured_;

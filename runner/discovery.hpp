@@ -4,9 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "corpus/error.hpp"
 #include "runner/target.hpp"
 
 namespace clobber {
+
+/// A target was rightly named, but its driver does not start.
+class UnusableDriver : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// Every target of the installed drivers, in name order, then those of the configuration file. An empty
 /// `config` stands for `clobber.toml` in the working folder, if there is one. Drivers that do not start are

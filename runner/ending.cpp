@@ -27,7 +27,7 @@ bool comes_from_outside(int signal) {
 
 bool overflowed_in_kernel(const RunResult& run) {
   return run.symptom == Symptom::StackOverflow && run.stage == Stage::Launch && !run.stacks.empty() &&
-         run.stacks.front().back().module.empty();
+         ends_in_kernel(run.stacks.front());
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ struct Frame {
 /// Innermost frame first.
 using Stack = std::vector<Frame>;
 
+/// Unwinding stops at code that was made at run time, as a compiled kernel is.
+inline bool ends_in_kernel(const Stack& stack) { return !stack.empty() && stack.back().module.empty(); }
+
 struct ArgumentOutput {
   /// Empty for an argument that is not a buffer or an image.
   Bytes bytes;

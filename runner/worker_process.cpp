@@ -44,6 +44,12 @@ bool end_garbled(RunResult& run) {
   return end(run, Ending::Interrupted, "something in the worker wrote to Clobber's own channel");
 }
 
+/// True if a lazy compiler used much of the launch's time, which the kernel that now runs must get again.
+bool was_compiling(const RunResult& run) {
+  return run.stage == Stage::Launch && run.symptom != Symptom::Asleep && !run.stacks.empty() &&
+         !ends_in_kernel(run.stacks.front()) && ends_in_kernel(run.stacks.back());
+}
+
 bool damaged_a_guard(const RunResult& run) {
   return std::ranges::any_of(run.launches, [](const LaunchOutput& launch) {
     return std::ranges::any_of(launch.arguments,
@@ -104,6 +110,7 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
   }
   if (const auto* entered = std::get_if<protocol::Entered>(&event)) {
     run.stage = entered->stage;
+    extended_ = false;
     run.stacks.clear();
     restart_meter();
   } else if (auto* built = std::get_if<protocol::Built>(&event)) {
@@ -151,6 +158,11 @@ bool WorkerProcess::check_limits(const RunOptions& options, RunResult& run) {
     last_maps_ = read_process_file(active_, "maps");
     if (meter_.is_asleep()) run.symptom = Symptom::Asleep;
     if (options.stacks) take_hang_stacks(run);
+    if (was_compiling(run) && !std::exchange(extended_, true)) {
+      run.stacks.clear();
+      restart_meter();
+      return false;
+    }
     return end(run, Ending::TimedOut, fmt::format("not finished after {:g} s", limit.count()));
   }
   // A sleeping thread is left alone, as a sample would make its system call fail.

@@ -57,6 +57,8 @@ class WorkerProcess {
   protocol::Inventory inventory_;
   protocol::Confinement confinement_;
   std::string last_maps_;
+  /// Whether this stage has had its time a second time.
+  bool extended_ = false;
   bool reusable_ = true;
   unsigned answers_ = 0;
   uint64_t first_memory_ = 0;

@@ -117,6 +117,19 @@ TEST(Signature, TheCompilerIsBlamedOnlyOnEvidence) {
   EXPECT_EQ(failure_signature(RunResult{}).signature, "");
 }
 
+TEST(Signature, EvidenceKeepsWhatLaunchesProduced) {
+  const RunResult run{
+      .launches = {{{{{0, 0xAB}, -4}, {}, {Bytes(20000)}}, "a$\n\nlaunch:\nb"}, {{}, "c\n"}, {}},
+      .sub_group_sizes = {16, 0, 8}};
+  const RunResult back = parse_evidence(format_evidence(run)).value();
+  ASSERT_EQ(back.launches.size(), 3U);
+  EXPECT_EQ(back.launches[0].arguments.at(0).bytes, (Bytes{0, 0xAB}));
+  EXPECT_EQ(back.launches[0].arguments.at(0).guard_damage, -4);
+  EXPECT_EQ(back.launches[0].arguments.at(2).bytes, Bytes{});
+  for (size_t i = 0; i < 3; ++i) EXPECT_EQ(back.launches[i].printed, run.launches[i].printed);
+  EXPECT_EQ(back.sub_group_sizes, run.sub_group_sizes);
+}
+
 TEST(Signature, DamagedEvidenceGivesOnePrintableLineOrNothing) {
   std::mt19937 random(1);
   for (const Log& log : real_logs()) {
