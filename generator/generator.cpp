@@ -16,13 +16,19 @@ using gen::Builder;
 constexpr unsigned most_attempts = 3000;
 
 void damage(Builder& b, Case& test_case) {
-  b.features.use("crash-only");
   test_case.launches.clear();
-  if (b.take("odd-constructs")) gen::add_odd_constructs(b, test_case.source);
-  if (b.take("type-damage", b.features.used("odd-constructs") ? 30 : 100))
+  // One fault at a time gets furthest into a compiler.
+  bool damaged = b.take("odd-constructs");
+  if (damaged) gen::add_odd_constructs(b, test_case.source);
+  if (b.take("type-damage", damaged ? 30 : 100)) {
     gen::damage_types(b.random, test_case.source);
-  if (b.take("token-damage", b.features.used("odd-constructs") ? 30 : 100))
+    damaged = true;
+  }
+  if (b.take("token-damage", damaged ? 30 : 100)) {
     gen::damage_tokens(b.random, test_case.source);
+    damaged = true;
+  }
+  if (damaged) b.features.use("crash-only");
 }
 
 GeneratedCase finish(const Builder& b, const GenerationRequest& request, Case test_case) {

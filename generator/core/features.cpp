@@ -28,8 +28,10 @@ constexpr auto companions = std::to_array<Companions>({
     {"histograms", "barriers"},
     {"async-copies", "local-memory"},
     {"long-atomics", "long-integers"},
+    {"byte-access", "narrow-integers"},
     {"images", "vectors"},
     {"printf-vectors", "vectors"},
+    {"crash-only", "opencl-c-2"},
 });
 
 /// What the device lacks for the feature, or empty.

@@ -46,9 +46,14 @@ bool leads_to(const Phase& from, const Phase& to) {
 bool can_nest(Builder& b) { return b.budget > 0 && b.control().nesting < 3 && !b.control().dead; }
 
 void statements(Builder& b, unsigned most) {
-  unsigned count = b.random.between(1, most);
-  do b.statement();
-  while (--count > 0 && b.budget > 0);
+  const unsigned count = b.random.between(1, most);
+  // Barriers do most harm inside other control flow, where chance alone would seldom put one.
+  const unsigned before_barrier =
+      can_synchronise(b) && b.random.chance(50) ? b.random.below(count + 1) : count + 1;
+  for (unsigned n = 0; n <= count; ++n) {
+    if (n == before_barrier && can_synchronise(b)) barrier(b);
+    if (n < count && (n == 0 || b.budget > 0)) b.statement();
+  }
 }
 
 Uniformity branch_uniformity(Builder& b) {

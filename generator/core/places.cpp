@@ -64,15 +64,28 @@ void add_terms(Builder& b, const Place& place, std::vector<Value>& terms) {
 }
 
 /// Odd factors keep every bit of each term, and tell the terms apart.
-void absorb_terms(Builder& b, const std::vector<Value>& terms) {
-  if (terms.empty()) return;
+Value weighted_sum(const std::vector<Value>& terms) {
+  if (terms.size() == 1) return terms.front();
   std::vector<std::string> products;
   for (const Value& term : terms) {
     products.push_back(products.empty() ? fill("$", {term}) : fill("$ * $", {2 * products.size() + 1, term}));
   }
-  const Value sum{join(products, " + "), uint_type, full_range(Scalar::UInt), Uniformity::Item,
-                  Binding::Infix};
-  update(b, b.function().sink, terms.size() == 1 ? terms.front() : sum);
+  return {join(products, " + "), uint_type, full_range(Scalar::UInt), Uniformity::Item, Binding::Infix};
+}
+
+void absorb_terms(Builder& b, const std::vector<Value>& terms) {
+  if (!terms.empty()) update(b, b.function().sink, weighted_sum(terms));
+}
+
+/// A long array takes a loop, where naming every item would swell the text.
+void gather(Builder& b, const Place& place, std::vector<Value>& terms) {
+  if (!place.type.is_array() || place.type.extents.front() <= 8) return add_terms(b, place, terms);
+  const std::string i = b.name("i");
+  const std::string& sink = b.function().sink.text;
+  std::vector<Value> item;
+  add_terms(b, subscript(place, i), item);
+  b.line("for (int $ = 0; $ < $; $++) $ = $ * 3 + $;",
+         {i, i, place.type.extents.front(), i, sink, sink, weighted_sum(item)});
 }
 
 std::string record_initialiser(Builder& b, const Record& record, Uniformity most, size_t count) {
@@ -258,7 +271,7 @@ void absorb(Builder& b, const Value& value) {
 
 void absorb(Builder& b, const Place& place) {
   std::vector<Value> terms;
-  add_terms(b, place, terms);
+  gather(b, place, terms);
   absorb_terms(b, terms);
 }
 
@@ -268,8 +281,9 @@ void close_scope(Builder& b, size_t first) {
   for (size_t i = first; i < places.size() && !b.control().dead; ++i) {
     // A read may have used one lane or a few bits, so only scalars that never change are left at that.
     const Place& place = places[i];
-    if (place.owned && (place.unread || place.access == Access::Write || !place.type.is_scalar()))
-      add_terms(b, place, terms);
+    if (place.owned && (place.unread || place.access == Access::Write || !place.type.is_scalar())) {
+      gather(b, place, terms);
+    }
   }
   absorb_terms(b, terms);
   places.resize(first);

@@ -10,9 +10,6 @@ bool plain_barrier(Builder& b) {
   return true;
 }
 
-/// Barriers do most harm inside other control flow.
-bool nested_barrier(Builder& b) { return b.control().nesting > 0 && plain_barrier(b); }
-
 /// A shared array that can be brought into the mode here.
 std::optional<size_t> ready_array(Builder& b, const Mode& mode) {
   const auto array = shared_array(b, [](const SharedArray&) { return true; }, [&] { return memory_type(b); });
@@ -63,8 +60,7 @@ bool fence(Builder& b) {
 }  // namespace
 
 void add_barriers(Rules& rules) {
-  rules.statements.insert(rules.statements.end(), {{"barriers", 14, plain_barrier},
-                                                   {"barriers", 30, nested_barrier},
+  rules.statements.insert(rules.statements.end(), {{"barriers", 20, plain_barrier},
                                                    {{}, 14, write_own_slot},
                                                    {{}, 20, read_other_slot},
                                                    {"many-barriers", 30, many_barriers},

@@ -22,8 +22,9 @@ bool block(Builder& b) {
   b.functions.pop_back();
 
   const std::string name = b.name("block");
+  const Binding spare_parentheses = b.random.chance(35) ? Binding::Infix : Binding::Postfix;
   const Value body =
-      compose(to, {}, b.random.chance(35) ? Binding::Infix : Binding::Postfix, "^$($ $) { return @; }",
+      compose(to, {}, spare_parentheses, "^$($ $) { return @; }",
               {b.random.chance(50) ? to.name() : "", from, parameter, fill("($)$", {to, result})});
   b.line("$ (^$$)($) = $;", {to, b.random.chance(50) ? "const " : "", name, from, body});
   for (unsigned calls = b.random.between(1, 2); calls > 0; --calls) {

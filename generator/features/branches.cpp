@@ -132,7 +132,7 @@ void add_branches(Rules& rules) {
   rules.statements.insert(rules.statements.end(), {{"conditionals", 14, conditional},
                                                    {"id-guards", 9, id_guard},
                                                    {"hidden-uniformity", 5, hidden_uniformity},
-                                                   {"switch", 6, switch_statement},
+                                                   {"switch", 9, switch_statement},
                                                    {{}, 22, conditional_jump},
                                                    {"early-return", 4, early_return}});
 }

@@ -58,7 +58,10 @@ std::optional<Value> exact_function(Builder& b, const Want& want) {
   const ElementType type = operand.type;
   const Value x = small_float(b, operand);
   const Range either_sign = around_zero(x.range.magnitude());
-  switch (b.random.below(9)) {
+  switch (b.random.below(10)) {
+    case 5:
+      return postfix(type, around_zero(20), "clamp(@, @, @)",
+                     {x, literal(type, -20), literal(type, b.random.between(0, 20))});
     case 0: return postfix(type, up_to(x.range.magnitude()), "fabs(@)", {x});
     case 1: return postfix(type, around_zero(1), "sign(@)", {x});
     case 2:
@@ -111,6 +114,28 @@ std::optional<Value> special_float(Builder& b, const Want& want) {
   }
 }
 
+bool split_function(Builder& b) {
+  ElementType type = b.number_type();
+  if (type.scalar != Scalar::Double) type.scalar = Scalar::Float;
+  const Value x = small_float(b, {type, Uniformity::Item, 1});
+  const unsigned form = b.random.below(4);
+  const Value part{b.name("v"), form < 2 ? type : with_scalar(type, Scalar::Int),
+                   form < 2 ? hull(x.range, {}) : around_zero(127)};
+  b.line("$ $;", {part.type, part});
+  if (form < 2) {
+    declare_value(
+        b, infix(type, around_zero(8), "$(@, &$) * 8", {form == 0 ? "modf" : "fract", fraction(b, x), part}));
+  } else if (form == 2) {
+    declare_value(b, infix(type, around_zero(16384), "frexp(@, &$) * 16384", {x, part}));
+  } else {
+    // Seven bits of the quotient are promised.
+    declare_value(b, postfix(type, around_zero(30), "remquo(@, @, &$)",
+                             {fit(b, x, around_zero(255)), literal(type, b.random.between(3, 30)), part}));
+  }
+  absorb(b, part);
+  return true;
+}
+
 /// Through a private array, rounding on the way in.
 bool half_storage(Builder& b) {
   const unsigned lanes = b.random.chance(50) ? b.lane_count() : 1;
@@ -143,8 +168,16 @@ bool math_function(Builder& b) {
   const auto argument = [&](Wide low) {
     return fraction(b, fit(b, b.expression({type, Uniformity::Item, 1}), {low, 63}), {"0.125", "0.25"});
   };
-  const std::string output = add_output(b, type).text;
-  switch (b.random.below(3)) {
+  const unsigned form = b.random.below(type.lanes <= 4 ? 4 : 3);
+  const std::string output = add_output(b, form == 3 ? with_lanes(type, 1) : type).text;
+  switch (form) {
+    case 3:
+      if (b.random.chance(40)) {
+        b.line("$ = length(@);", {output, argument(1)});
+      } else {
+        b.line("$ = $(@, @);", {output, b.random.pick({"dot", "distance"}), argument(1), argument(1)});
+      }
+      break;
     case 0:
       b.line("$ = $(@);",
              {output,
@@ -172,7 +205,8 @@ void add_floats(Rules& rules) {
                                                  {"rounding", 3, rounded},
                                                  {"exact-functions", 12, exact_function},
                                                  {"special-floats", 4, special_float}});
-  rules.statements.insert(rules.statements.end(), {{"half-storage", 4, half_storage},
+  rules.statements.insert(rules.statements.end(), {{"split-functions", 4, split_function},
+                                                   {"half-storage", 4, half_storage},
                                                    {"floating-point", 3, store_float},
                                                    {"math-functions", 5, math_function}});
 }

@@ -57,7 +57,7 @@ bool goto_loop(Builder& b) {
 }  // namespace
 
 void add_gotos(Rules& rules) {
-  rules.statements.insert(rules.statements.end(), {{"goto", 5, forward_goto}, {"goto-loops", 9, goto_loop}});
+  rules.statements.insert(rules.statements.end(), {{"goto", 5, forward_goto}, {"goto-loops", 12, goto_loop}});
 }
 
 }  // namespace clobber::gen

@@ -11,7 +11,8 @@ constexpr size_t most_helpers = 4;
 Type pointee_type(Builder& b) {
   std::vector<Type> types;
   for (const Place& place : b.function().places) {
-    if (place.owned && place.access == Access::Write) types.push_back(place.type);
+    if (place.owned && place.access == Access::Write && place.type.scalars() <= 32)
+      types.push_back(place.type);
   }
   Type type = !types.empty() && b.random.chance(75) ? b.random.pick_from(types) : object_type(b);
   while (type.extents.size() > 1) type = type.item();

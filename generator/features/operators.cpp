@@ -69,6 +69,10 @@ std::optional<Value> choice(Builder& b, const Want& want) {
   if (b.random.chance(20)) return test;
   const Value x = b.expression(want.operand());
   const Value y = second_operand(b, want.operand());
+  const ElementType selector{signed_of_size(size_of(want.type.scalar))};
+  if (!want.vector() && b.allows(selector) && b.random.chance(20)) {
+    return postfix(want.type, hull(x.range, y.range), "select(@, @, @)", {x, y, convert(b, test, selector)});
+  }
   return infix(promoted(want.type), hull(x.range, y.range), "$ ? $ : $", {test, x, y});
 }
 

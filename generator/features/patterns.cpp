@@ -139,7 +139,7 @@ bool tile(Builder& b) {
 void add_patterns(Rules& rules) {
   rules.statements.insert(
       rules.statements.end(),
-      {{"reductions", 6, reduction}, {"scans", 6, scan}, {"stencils", 6, stencil}, {"tiles", 6, tile}});
+      {{"reductions", 12, reduction}, {"scans", 12, scan}, {"stencils", 12, stencil}, {"tiles", 12, tile}});
 }
 
 }  // namespace clobber::gen

@@ -158,7 +158,7 @@ bool byte_access(Builder& b) {
     return type.record == nullptr && is_unsigned(type.element.scalar) && type.element.lanes != 3 &&
            type.size() <= 256;
   };
-  const auto target = find_target(b, dense);
+  const auto target = b.allows("narrow-integers") ? find_target(b, dense) : std::nullopt;
   if (!target) return false;
   const Type byte({Scalar::UChar});
   const std::string name = b.name("bytes");

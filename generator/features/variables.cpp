@@ -27,6 +27,37 @@ bool declare_aggregate(Builder& b) {
   return true;
 }
 
+/// The filling loop is one that compilers may turn into memset or memcpy.
+bool declare_large_array(Builder& b) {
+  const ElementType item{b.number_type().scalar};
+  const unsigned count = affordable_rounds(b, b.random.between(9, 64));
+  if (count < 9) return false;
+  const Place array{.text = b.name("v"), .type = Type(item).array_of(count), .unread = true, .owned = true};
+  const Value i{b.name("i"), int_type, up_to(count - 1)};
+  b.use(item);
+  b.line("$;", {array.type.declare(array.text)});
+  b.line("for (int $ = 0; $ < $; $++) {", {i, i, count, i});
+  loop_body(b, {.rounds = count}, [&] {
+    add_alias(b, i);
+    assign(b, subscript(array, i), second_operand(b, {item, Uniformity::Item, b.random.below(2)}));
+  });
+  b.line("}");
+  b.function().places.push_back(array);
+  return true;
+}
+
+/// Between its two uses the variable is live, yet undefined for some work-items.
+bool late_initialisation(Builder& b) {
+  if (!can_nest(b)) return false;
+  const Value test = declare_value(b, condition(b, branch_uniformity(b)));
+  const Place variable{.text = b.name("v"), .type = b.number_type()};
+  b.line("$;", {variable.type.declare(variable.text)});
+  branch(b, test, [&] { assign(b, variable, b.expression(variable.type.element)); });
+  statements(b, 2);
+  branch(b, test, [&] { absorb(b, variable); });
+  return true;
+}
+
 /// A value that nothing has read is never simply overwritten.
 bool assignment(Builder& b) {
   const auto place = find_place(b, {.access = Access::Write});
@@ -136,6 +167,8 @@ void add_variables(Rules& rules) {
                                                    {{}, 10, accumulate},
                                                    {{}, 3, store_output},
                                                    {{}, 10, declare_aggregate},
+                                                   {"large-arrays", 5, declare_large_array},
+                                                   {"late-initialisation", 4, late_initialisation},
                                                    {"side-effects", 4, side_effect},
                                                    {"bools-and-enums", 4, declare_flag},
                                                    {"struct-copies", 8, copy_record},

@@ -46,7 +46,7 @@ Value vector_comparison(Builder& b, const Want& want) {
 
 std::optional<Value> vector_logic(Builder& b, const Want& want) {
   if (!want.vector()) {
-    const ElementType type = with_lanes({b.integer_scalar()}, b.lane_count());
+    const ElementType type{b.integer_scalar(), static_cast<uint8_t>(b.lane_count())};
     return postfix(int_type, up_to(1), "$(@)",
                    {b.random.pick({"any", "all"}), vector_comparison(b, want.operand(type))});
   }
