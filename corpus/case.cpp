@@ -1,5 +1,6 @@
 #include "corpus/case.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <iomanip>
 #include <sstream>
@@ -38,6 +39,13 @@ BuildOptions split_build_options(const Case& test_case) {
     if (text >> std::quoted(word)) options.include_folders.push_back((folder / word).lexically_normal());
   }
   return options;
+}
+
+bool states_expectations(const Case& test_case) {
+  return std::ranges::any_of(test_case.launches, [](const Launch& launch) {
+    return std::ranges::any_of(launch.arguments,
+                               [](const Argument& argument) { return !argument.expected.empty(); });
+  });
 }
 
 std::optional<unsigned> requested_version(const Case& test_case) {

@@ -110,6 +110,9 @@ struct BuildOptions {
 };
 BuildOptions split_build_options(const Case& test_case);
 
+/// True if some argument has expected values.
+bool states_expectations(const Case& test_case);
+
 /// The OpenCL C version that `-cl-std` asks for, as 120 or 300.
 std::optional<unsigned> requested_version(const Case& test_case);
 

@@ -28,9 +28,13 @@ class Analyser::Process {
     failure = received.reception == Reception::TimedOut
                   ? Problem{ProblemKind::StepBudget, "the evaluation was interrupted"}
                   : cause_of_death();
+    child_->stop();
+    spent_ += child_->cpu();
     child_.reset();
     return std::nullopt;
   }
+
+  std::chrono::microseconds cpu() const { return child_ ? spent_ + child_->cpu() : spent_; }
 
   Problem failure;
   std::function<bool()> interrupted;
@@ -53,12 +57,16 @@ class Analyser::Process {
   }
 
   std::optional<Child> child_;
+  /// By helpers that have ended.
+  std::chrono::microseconds spent_{};
 };
 
 Analyser::Analyser() : process_(std::make_unique<Process>()) {}
 Analyser::~Analyser() = default;
 Analyser::Analyser(Analyser&&) noexcept = default;
 Analyser& Analyser::operator=(Analyser&&) noexcept = default;
+
+std::chrono::microseconds Analyser::cpu() const { return process_->cpu(); }
 
 void Analyser::interrupt_when(std::function<bool()> condition) {
   process_->interrupted = std::move(condition);

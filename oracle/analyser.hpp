@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,6 +21,9 @@ class Analyser {
   ~Analyser();
   Analyser(Analyser&&) noexcept;
   Analyser& operator=(Analyser&&) noexcept;
+
+  /// The CPU time that its helper processes have used so far.
+  std::chrono::microseconds cpu() const;
 
   /// Polled during a long request. When it returns true the request is given up, as Unsupported or unset.
   void interrupt_when(std::function<bool()> condition);

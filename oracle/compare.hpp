@@ -23,6 +23,8 @@ struct Difference {
   /// How many scalars of this argument differ.
   uint64_t count = 0;
 
+  /// "launch 0, argument 1, element 7".
+  std::string place() const;
   /// "launch 0, argument 1, element 7: expected 0x2, got 0x3 (and 5 more)".
   std::string describe() const;
 };
@@ -30,6 +32,13 @@ struct Difference {
 /// Compares whole buffers, guards and printed text with the reference, within its latitude.
 std::optional<Difference> compare(const Case& test_case, const std::vector<ReferenceOutput>& reference,
                                   const std::vector<LaunchOutput>& actual);
+
+/// The first place where no one output satisfies both references; `expected` is the first one's value.
+std::optional<Difference> contradiction(const Case& test_case, const std::vector<ReferenceOutput>& first,
+                                        const std::vector<ReferenceOutput>& second);
+
+/// A run's output as a reference, for comparing it with another's: any NaN stands for any other.
+std::vector<ReferenceOutput> as_reference(const std::vector<LaunchOutput>& outputs);
 
 /// The file's own expected values and tolerances, as a reference that leaves everything else unspecified.
 std::vector<ReferenceOutput> stated_reference(const Case& test_case);

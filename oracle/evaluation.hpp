@@ -87,7 +87,7 @@ struct Problem {
   std::optional<unsigned> argument;
 };
 
-/// A floating-point result that conforming devices may give differently.
+/// A result that conforming devices may give differently: floating point, or within a file's tolerance.
 struct Latitude {
   /// In bytes from the buffer's start.
   uint64_t offset = 0;

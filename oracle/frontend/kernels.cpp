@@ -34,6 +34,8 @@ Parameter describe(const clang::ASTContext& context, const clang::ParmVarDecl& d
 
 }  // namespace
 
+bool is_kernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::OpenCLKernelAttr>(); }
+
 std::optional<ElementType> element_type(const clang::ASTContext& context, clang::QualType type) {
   if (const auto* atomic = type->getAs<clang::AtomicType>()) type = atomic->getValueType();
   unsigned lanes = 1;
@@ -56,9 +58,7 @@ std::vector<KernelSignature> kernel_signatures(const ParsedProgram& program) {
   std::vector<KernelSignature> kernels;
   for (const auto* declaration : context.getTranslationUnitDecl()->decls()) {
     const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (function == nullptr || !function->hasAttr<clang::OpenCLKernelAttr>() ||
-        !function->doesThisDeclarationHaveABody())
-      continue;
+    if (function == nullptr || !is_kernel(*function) || !function->doesThisDeclarationHaveABody()) continue;
     KernelSignature& kernel = kernels.emplace_back();
     kernel.name = function->getNameAsString();
     for (const auto* parameter : function->parameters())

@@ -7,10 +7,13 @@
 #include "oracle/frontend/parse.hpp"
 
 namespace clang {
+class FunctionDecl;
 class QualType;
-}
+}  // namespace clang
 
 namespace clobber {
+
+bool is_kernel(const clang::FunctionDecl& function);
 
 /// The kernels of a valid program, in source order.
 std::vector<KernelSignature> kernel_signatures(const ParsedProgram& program);

@@ -1,0 +1,258 @@
+#include "oracle/lower/lowering.hpp"
+
+namespace clobber::lower {
+
+using namespace clang;
+
+Value Lowering::value(const Expr* expression) {
+  Value result = evaluate(expression, true);
+  if (options_.trace) observe(expression, result);
+  return result;
+}
+
+void Lowering::discard(const Expr* expression) { evaluate(expression, false); }
+
+Value Lowering::evaluate(const Expr* expression, bool used) {
+  expression = expression->IgnoreParens();
+  const At at(*this, expression->getExprLoc());
+  if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression);
+      literal != nullptr && !is_aggregate(literal->getType())) {
+    return value(literal->getInitializer());
+  }
+  if (expression->isGLValue() && !used) {
+    place(expression);
+    return {};
+  }
+  if (expression->isGLValue() || isa<MemberExpr, ExtVectorElementExpr, ArraySubscriptExpr>(expression))
+    return read(place(expression));
+  if (const auto* converting = dyn_cast<CastExpr>(expression)) return cast(converting);
+  if (const auto* operation = dyn_cast<BinaryOperator>(expression)) return binary(operation, used);
+  switch (expression->getStmtClass()) {
+    case Stmt::IntegerLiteralClass:
+    case Stmt::FloatingLiteralClass:
+    case Stmt::CharacterLiteralClass:
+    case Stmt::CXXBoolLiteralExprClass:
+    case Stmt::UnaryExprOrTypeTraitExprClass:
+    case Stmt::OffsetOfExprClass:
+    case Stmt::TypeTraitExprClass:
+    case Stmt::DeclRefExprClass: return constant(expression);
+    case Stmt::ConstantExprClass: return evaluate(llvm::cast<ConstantExpr>(expression)->getSubExpr(), used);
+    case Stmt::UnaryOperatorClass: return unary(llvm::cast<UnaryOperator>(expression), used);
+    case Stmt::ConditionalOperatorClass: return conditional(llvm::cast<ConditionalOperator>(expression));
+    case Stmt::CallExprClass: return call(llvm::cast<CallExpr>(expression), used);
+    case Stmt::StmtExprClass: return statement_expression(llvm::cast<StmtExpr>(expression));
+    case Stmt::InitListExprClass: return list(llvm::cast<InitListExpr>(expression));
+    case Stmt::ImplicitValueInitExprClass: return Value(element(expression->getType()).lanes, zero_register);
+    case Stmt::AsTypeExprClass: {
+      const Expr* source = llvm::cast<AsTypeExpr>(expression)->getSrcExpr();
+      return reinterpreted(value(source), source->getType(), expression->getType());
+    }
+    case Stmt::BlockExprClass: throw Unmodelled{"a block"};
+    default: throw Unmodelled{std::string("a ") + expression->getStmtClassName()};
+  }
+}
+
+Value Lowering::constant(const Expr* expression) {
+  Expr::EvalResult result;
+  if (!expression->EvaluateAsRValue(result, context_) || result.HasSideEffects ||
+      !(result.Val.isInt() || result.Val.isFloat())) {
+    const auto* called = dyn_cast<CallExpr>(expression);
+    throw Unmodelled{called != nullptr ? "the built-in " + called->getDirectCallee()->getNameAsString()
+                                       : "this kind of constant"};
+  }
+  if (result.Val.isInt())
+    return {code_.number(normalised(element(expression->getType()).scalar,
+                                    result.Val.getInt().extOrTrunc(64).getZExtValue()))};
+  const llvm::APFloat& number = result.Val.getFloat();
+  return {
+      code_.constant({number.bitcastToAPInt().getZExtValue(), number.isNaN() ? tag::any_nan : tag::exact})};
+}
+
+void Lowering::note_order(llvm::ArrayRef<const Expr*> expressions) {
+  if (lowered_.order_matters || in_statics_ || expressions.size() < 2) return;
+  size_t writers = 0;
+  size_t users = 0;
+  for (const Expr* expression : expressions) {
+    const Effects effects = survey_.effects(expression);
+    writers += effects.writes ? 1 : 0;
+    users += effects.writes || effects.reads ? 1 : 0;
+  }
+  if (writers > 0 && users > 1) lowered_.order_matters = code_.site;
+}
+
+std::vector<Value> Lowering::operands(llvm::ArrayRef<const Expr*> expressions) {
+  note_order(expressions);
+  std::vector<Value> values(expressions.size());
+  for (size_t n = 0; n < values.size(); ++n) {
+    const size_t i = options_.reversed ? values.size() - 1 - n : n;
+    values[i] = value(expressions[i]);
+    // An aggregate's value is only its address so far, and another operand may write there.
+    const auto changes = [&](const Expr* other) {
+      return other != expressions[i] && survey_.effects(other).writes;
+    };
+    if (is_aggregate(expressions[i]->getType()) && llvm::any_of(expressions, changes))
+      values[i] = read(spilled(expressions[i]->getType(), values[i]));
+  }
+  return values;
+}
+
+void Lowering::branch(const Expr* condition, bool when, Label target) {
+  condition = condition->IgnoreParens();
+  const At at(*this, condition->getExprLoc());
+  if (const auto* negation = dyn_cast<UnaryOperator>(condition);
+      negation != nullptr && negation->getOpcode() == UO_LNot) {
+    return branch(negation->getSubExpr(), !when, target);
+  }
+  if (const auto* joined = dyn_cast<BinaryOperator>(condition); joined != nullptr && joined->isLogicalOp()) {
+    const bool decisive = joined->getOpcode() == BO_LOr;
+    const Label past = code_.label();
+    branch(joined->getLHS(), decisive, decisive == when ? target : past);
+    branch(joined->getRHS(), when, target);
+    return code_.bind(past);
+  }
+  const size_t mark = code_.mark();
+  const Value tested = value(condition);
+  const ElementType type = element(condition->getType());
+  code_.jump_if(is_floating(type.scalar) ? arithmetic(BO_NE, type, tested, {zero_register})[0] : tested[0],
+                when, target);
+  code_.release(mark);
+}
+
+Value Lowering::conditional(const ConditionalOperator* expression) {
+  const QualType type = expression->getType();
+  const QualType condition_type = expression->getCond()->getType();
+  if (condition_type->isVectorType()) {
+    const auto parts =
+        operands({expression->getFalseExpr(), expression->getTrueExpr(), expression->getCond()});
+    return code_.lanes(selection(element(condition_type).scalar, true), element(type).lanes, parts);
+  }
+  Value result = code_.temporaries(type->isVoidType() ? 0 : is_aggregate(type) ? 1 : element(type).lanes);
+  const Label otherwise = code_.label();
+  const Label done = code_.label();
+  const auto arm = [&](const Expr* chosen) {
+    guarded([&] { result.empty() ? discard(chosen) : code_.move(result, value(chosen)); });
+  };
+  guarded([&] { branch(expression->getCond(), false, otherwise); });
+  arm(expression->getTrueExpr());
+  code_.jump(done);
+  code_.bind(otherwise);
+  arm(expression->getFalseExpr());
+  code_.bind(done);
+  return result;
+}
+
+Value Lowering::logical(const BinaryOperator* expression) {
+  if (expression->getType()->isVectorType()) {
+    const auto sides = operands({expression->getLHS(), expression->getRHS()});
+    const ElementType type = element(expression->getLHS()->getType());
+    const Value left = arithmetic(BO_NE, type, sides[0], {zero_register});
+    const Value right =
+        arithmetic(BO_NE, element(expression->getRHS()->getType()), sides[1], {zero_register});
+    return arithmetic(expression->getOpcode() == BO_LAnd ? BO_And : BO_Or, element(expression->getType()),
+                      left, right);
+  }
+  const Reg result = code_.temporary();
+  const Label done = code_.label();
+  code_.move(result, zero_register);
+  branch(expression, false, done);
+  code_.move(result, code_.number(1));
+  code_.bind(done);
+  return {result};
+}
+
+void Lowering::check_sequenced(const Expr* change) {
+  if (llvm::is_contained(parsed_.remarks().unsequenced, change->getExprLoc().getRawEncoding())) {
+    code_.trap(
+        ProblemKind::Unsequenced,
+        "a variable is changed here and used elsewhere in the expression, with no sequence point between");
+  }
+}
+
+Value Lowering::assignment(const BinaryOperator* expression) {
+  check_sequenced(expression);
+  const Expr* left = expression->getLHS();
+  const Expr* right = expression->getRHS();
+  const auto* compound = dyn_cast<CompoundAssignOperator>(expression);
+  // A compound assignment reads its left side too, which is as unordered as the rest.
+  note_order({compound != nullptr ? expression : left,
+              compound != nullptr && !survey_.effects(right).writes ? nullptr : right});
+  Value operand = options_.reversed ? Value() : value(right);
+  const Place target = place(left);
+  const Value old = compound != nullptr ? read(target) : Value();
+  if (options_.reversed) operand = value(right);
+  if (compound == nullptr) return write(target, operand);
+
+  const BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expression->getOpcode());
+  if (left->getType()->isPointerType())
+    return write(target, pointer_arithmetic(kind, left->getType(), old[0], right->getType(), operand[0]));
+  const QualType working = compound->getComputationLHSType();
+  if (!compound->isShiftAssignOp()) operand = converted(operand, right->getType(), working);
+  return write(
+      target, converted(arithmetic(kind, element(working), converted(old, left->getType(), working), operand),
+                        working, left->getType()));
+}
+
+Value Lowering::increment(const UnaryOperator* expression, bool used) {
+  check_sequenced(expression);
+  const QualType type = expression->getSubExpr()->getType();
+  const Place target = place(expression->getSubExpr());
+  const bool keeps_old = used && expression->isPostfix();
+  const Value old = keeps_old ? code_.copy(read(target)) : read(target);
+  const BinaryOperatorKind kind = expression->isIncrementOp() ? BO_Add : BO_Sub;
+  Value changed;
+  if (type->isPointerType()) {
+    changed = pointer_arithmetic(kind, type, old[0], context_.IntTy, code_.number(1));
+  } else {
+    const QualType working =
+        context_.isPromotableIntegerType(type) ? context_.getPromotedIntegerType(type) : type;
+    const Value one = converted({code_.number(1)}, {Scalar::Int, element(working).scalar});
+    changed =
+        converted(arithmetic(kind, element(working), converted(old, type, working), one), working, type);
+  }
+  changed = write(target, changed);
+  return keeps_old ? old : changed;
+}
+
+Value Lowering::unary(const UnaryOperator* expression, bool used) {
+  const Expr* operand = expression->getSubExpr();
+  if (expression->isIncrementDecrementOp()) return increment(expression, used);
+  if (expression->getOpcode() == UO_AddrOf) return {address_of(operand)};
+  if (expression->getOpcode() == UO_Deref) return evaluate(operand, false);  // Of a `void *`.
+  const Value held = value(operand);
+  const ElementType type = element(operand->getType());
+  switch (expression->getOpcode()) {
+    case UO_Plus: return held;
+    case UO_Minus: return negated(type, held);
+    case UO_Not: return arithmetic(BO_Xor, type, held, {code_.number(normalised(type.scalar, ~uint64_t{0}))});
+    case UO_LNot: return arithmetic(BO_EQ, type, held, {zero_register});
+    default: throw Unmodelled{"the operator " + UnaryOperator::getOpcodeStr(expression->getOpcode()).str()};
+  }
+}
+
+Value Lowering::binary(const BinaryOperator* expression, bool used) {
+  const Expr* left = expression->getLHS();
+  const Expr* right = expression->getRHS();
+  if (expression->isAssignmentOp()) return assignment(expression);
+  if (expression->isLogicalOp()) return logical(expression);
+  if (expression->isCommaOp()) {
+    discard(left);
+    return used ? value(right) : evaluate(right, false);
+  }
+  const auto sides = operands({left, right});
+  const BinaryOperatorKind kind = expression->getOpcode();
+  if (expression->isAdditiveOp() && left->getType()->isPointerType())
+    return pointer_arithmetic(kind, left->getType(), sides[0][0], right->getType(), sides[1][0]);
+  if (expression->isAdditiveOp() && right->getType()->isPointerType())
+    return pointer_arithmetic(kind, right->getType(), sides[1][0], left->getType(), sides[0][0]);
+  return arithmetic(kind, element(left->getType()), sides[0], sides[1]);
+}
+
+Value Lowering::list(const InitListExpr* expression) {
+  const unsigned count = element(expression->getType()).lanes;
+  Value lanes;
+  for (const Value& part : operands(expression->inits())) lanes.insert(lanes.end(), part.begin(), part.end());
+  lanes.resize(count, zero_register);
+  return lanes;
+}
+
+}  // namespace clobber::lower

@@ -1,0 +1,88 @@
+#include "oracle/machine/integers.hpp"
+
+#include <fmt/format.h>
+
+namespace clobber::machine {
+namespace {
+
+Tag between_pointers(const Memory& memory, const WorkItem& item, Op op, Word a, Word b) {
+  const bool equality = op == Op::Eq || op == Op::Ne;
+  if (!equality && op < Op::Eq && op != Op::Sub && op != Op::SubS) return tag::undefined(Doubt::Address);
+  memory.require_valid(item, a);
+  memory.require_valid(item, b);
+  if (!equality && memory.extent(a).object != memory.extent(b).object) {
+    throw Fault{ProblemKind::PointerMisuse, "pointers to different objects are ordered or subtracted"};
+  }
+  return tag::exact;
+}
+
+/// An address as an integer: the bits below its alignment are known, and adding to it keeps its object.
+Tag pointer_with_number(const Machine& machine, const WorkItem& item, const Instruction& instruction, Op op,
+                        Word pointer, uint64_t number, bool pointer_first) {
+  const uint64_t alignment = machine.memory.extent(pointer).alignment;
+  switch (op) {
+    case Op::Eq:
+    case Op::Ne:
+      machine.memory.require_valid(item, pointer);
+      if (number == 0) return tag::exact;
+      break;
+    case Op::Wrap:
+      return size_of(instruction.type) < machine.program.pointer_size ? pointer.tag | tag::stray
+                                                                      : pointer.tag;
+    case Op::Add:
+    case Op::AddS: return pointer.tag;
+    case Op::Sub:
+    case Op::SubS:
+      if (pointer_first) return pointer.tag;
+      break;
+    case Op::And:
+      if (number < alignment) return tag::exact;
+      if (normalised(instruction.type, ~number) < alignment) return pointer.tag;
+      break;
+    case Op::Rem:
+      if (pointer_first && number != 0 && alignment % number == 0) return tag::exact;
+      break;
+    default: break;
+  }
+  return tag::undefined(Doubt::Address);
+}
+
+}  // namespace
+
+void fail_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b) {
+  const Op op = instruction.op;
+  if (op >= Op::Div && b == 0) throw Fault{ProblemKind::DivisionByZero, "integer division by zero"};
+  const char symbol = op == Op::AddS   ? '+'
+                      : op == Op::SubS ? '-'
+                      : op == Op::MulS ? '*'
+                      : op == Op::DivS ? '/'
+                                       : '%';
+  throw Fault{ProblemKind::SignedOverflow,
+              fmt::format("{} {} {} does not fit in {}", static_cast<int64_t>(a), symbol,
+                          static_cast<int64_t>(b), name_of(instruction.type))};
+}
+
+Tag integer_result_tag(const Machine& machine, const WorkItem& item, const Instruction& instruction, Word a,
+                       Word b) {
+  const bool branch = instruction.op >= Op::IfEq;
+  const Op op = branch ? static_cast<Op>(static_cast<int>(instruction.op) - static_cast<int>(Op::IfEq) +
+                                         static_cast<int>(Op::Eq))
+                       : instruction.op;
+  if (op >= Op::Div && op <= Op::RemS) known(b, "is a divisor");
+  for (const Word operand : {a, b}) {
+    if (tag::is_blank(operand.tag) && !instruction.flag && op != Op::Wrap)
+      fail_use(operand.tag, branch ? "decides a branch" : "is used in arithmetic");
+  }
+  Tag result = as_number(tag::is_exact(a.tag) || tag::is_undefined(b.tag) ? b.tag : a.tag);
+  if (tag::is_pointer(a.tag) && tag::is_pointer(b.tag)) {
+    result = between_pointers(machine.memory, item, op, a, b);
+  } else if (tag::is_pointer(a.tag) && tag::is_exact(b.tag)) {
+    result = pointer_with_number(machine, item, instruction, op, a, b.bits, true);
+  } else if (tag::is_pointer(b.tag) && tag::is_exact(a.tag)) {
+    result = pointer_with_number(machine, item, instruction, op, b, a.bits, false);
+  }
+  if (branch && result != tag::exact) fail_use(result, "decides a branch");
+  return tag::stamped(result, instruction.site);
+}
+
+}  // namespace clobber::machine

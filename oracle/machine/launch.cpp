@@ -1,0 +1,159 @@
+#include "oracle/machine/launch.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "oracle/machine/builtins.hpp"
+
+namespace clobber::machine {
+namespace {
+
+/// OpenCL API, CL_DEVICE_MEM_BASE_ADDR_ALIGN: at least the size of the largest built-in type.
+constexpr uint32_t buffer_alignment = 128;
+
+Size3 chosen_group(const Launch& launch, bool large) {
+  Size3 local{1, 1, 1};
+  for (uint64_t d = 0, room = large ? 256 : 1; d < 3; room /= local[d++]) {
+    for (local[d] = room; launch.global[d] % local[d] != 0;) --local[d];
+  }
+  return local;
+}
+
+Latitude latitude_of(uint64_t offset, unsigned size, Word word) {
+  const Scalar scalar = size == 2 ? Scalar::Half : size == 4 ? Scalar::Float : Scalar::Double;
+  if (word.tag == tag::anything) return {offset, scalar, -HUGE_VAL, HUGE_VAL, true};
+  if (word.tag == tag::any_nan) return {offset, scalar, 1, 0, true};
+  const double value = floating_value(scalar, word.bits);
+  return {offset, scalar, value - tag::distance(word.tag), value + tag::distance(word.tag), false};
+}
+
+ReferenceBuffer read_back(const Region& region) {
+  const Cells cells = region.at(region.base);
+  ReferenceBuffer buffer{.bytes = Bytes(cells.data, cells.data + region.size)};
+  for (uint64_t offset = 0; offset < region.size; ++offset) {
+    Tag found = cells.tags[offset];
+    if (tag::is_exact(found)) continue;
+    if (tag::is_blank(found)) {
+      buffer.unspecified.resize(region.size);
+      buffer.unspecified[offset] = 1;
+      buffer.bytes[offset] = 0;
+      continue;
+    }
+    const Tag next = cells.tags[offset + 1];
+    const unsigned size = tag::kind(next) == tag::Kind::Tail ? tag::payload(next) : 0;
+    if (size == 0 || offset + size > region.size ||
+        !tag::is_inexact(found = (cells + offset).merged_tag(size)))
+      fail_use(found, "is left in an output buffer");
+    buffer.latitudes.push_back(latitude_of(offset, size, (cells + offset).load(size)));
+    offset += size - 1;
+  }
+  return buffer;
+}
+
+class Launcher {
+ public:
+  Launcher(Machine& machine, const Launch& launch, const KernelSignature& signature)
+      : machine_(machine),
+        launch_(launch),
+        kernel_(machine.program.kernels.find(launch.kernel)->second),
+        pointers_(launch.arguments.size()) {
+    machine.memory.start_launch();
+    machine.images.assign(launch.arguments.size(), {});
+    machine.printed = "";
+    for (unsigned index = 0; index < launch.arguments.size(); ++index)
+      bind(index, signature.parameters[index].name);
+  }
+
+  ReferenceOutput run(const Schedule& schedule, uint64_t step_budget) {
+    Scheduler(machine_, schedule, machine_.steps + step_budget, kernel_.entry, [this](WorkItem& item) {
+      prepare(item);
+    }).run();
+    ReferenceOutput output{.printed = machine_.printed};
+    for (size_t index = 0; index < pointers_.size(); ++index) {
+      output.arguments.push_back(launch_.arguments[index].is_memory()
+                                     ? read_back(*machine_.memory.extent(pointers_[index]).region)
+                                     : ReferenceBuffer{});
+    }
+    return output;
+  }
+
+ private:
+  void bind(unsigned index, const std::string& name) {
+    const Argument& argument = launch_.arguments[index];
+    const Kernel::Parameter& parameter = kernel_.parameters[index];
+    const auto set = [&](size_t lane, Word word) { values_.emplace_back(parameter.registers[lane], word); };
+    switch (argument.kind) {
+      case ArgumentKind::Value:
+      case ArgumentKind::Struct:
+        for (size_t lane = 0; !parameter.aggregate && lane < parameter.registers.size(); ++lane) {
+          set(lane, {normalised(parameter.scalar, load_scalar(argument.input, parameter.scalar, lane))});
+        }
+        return;
+      case ArgumentKind::Null: return set(0, {});
+      case ArgumentKind::Sampler: return set(0, {sampler_bits(argument.sampler)});
+      case ArgumentKind::Local:
+        return set(
+            0, machine_.memory.add_argument(index, name, Space::Local, argument.size(), parameter.alignment));
+      case ArgumentKind::Buffer:
+      case ArgumentKind::Image: break;
+    }
+    const Space space = parameter.constant_memory ? Space::Constant : Space::Global;
+    const Word pointer = pointers_[index] =
+        machine_.memory.add_argument(index, name, space, argument.size(), buffer_alignment);
+    const Cells cells = machine_.memory.extent(pointer).region->at(pointer.bits);
+    std::ranges::copy(argument.input, cells.data);
+    if (argument.input.empty()) cells.fill(argument.size(), doubtful(Doubt::Unwritten));
+    // The case format does not list the fourth lane of a 3-vector, and piglit leaves it unset.
+    const unsigned lane_size = size_of(argument.type.scalar);
+    for (uint64_t element = 0; argument.type.lanes == 3 && element < argument.count; ++element) {
+      (cells + (4 * element + 3) * lane_size).fill(lane_size, doubtful(Doubt::Padding));
+    }
+    machine_.images[index] = {argument.image, pointer};
+    set(0, argument.kind == ArgumentKind::Image ? Word{index} : pointer);
+  }
+
+  void prepare(WorkItem& item) const {
+    for (const auto& [target, word] : values_) item.registers[target] = word;
+    for (size_t index = 0; index < launch_.arguments.size(); ++index) {
+      const Argument& argument = launch_.arguments[index];
+      if (!kernel_.parameters[index].aggregate) continue;
+      const Word pointer = item.registers[kernel_.parameters[index].registers[0]];
+      const Cells cells = machine_.memory.reach(item, pointer, 0, argument.size(), 0, AccessKind::Write, 0);
+      cells.fill(argument.size(), {});
+      std::ranges::copy(argument.input, cells.data);
+    }
+  }
+
+  Machine& machine_;
+  const Launch& launch_;
+  const Kernel& kernel_;
+  std::vector<Word> pointers_;
+  std::vector<std::pair<Reg, Word>> values_;
+};
+
+}  // namespace
+
+std::vector<ReferenceOutput> run_launches(Machine& machine, const Case& test_case,
+                                          const std::vector<KernelSignature>& kernels,
+                                          const EvaluationOptions& options, const Variation& variation) {
+  Scheduler(machine, {}, options.step_budget, machine.program.initialiser, [](WorkItem& /*item*/) {}).run();
+  machine.memory.seal_constants();
+  std::vector<ReferenceOutput> outputs;
+  for (const Launch& launch : test_case.launches) {
+    const size_t index = outputs.size();
+    const uint32_t reported = index < options.sub_group_sizes.size() ? options.sub_group_sizes[index] : 0;
+    machine.grid = {launch.dimensions, launch.global,
+                    launch.local.value_or(chosen_group(launch, variation.large_groups)), launch.offset,
+                    reported == 0 ? default_sub_group_size : reported};
+    try {
+      Launcher launcher(machine, launch, *std::ranges::find(kernels, launch.kernel, &KernelSignature::name));
+      outputs.push_back(launcher.run(variation.schedule, options.step_budget));
+    } catch (Fault& fault) {
+      fault.launch = index;
+      throw;
+    }
+  }
+  return outputs;
+}
+
+}  // namespace clobber::machine

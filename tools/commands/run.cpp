@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "corpus/printable.hpp"
+#include "corpus/text.hpp"
+#include "oracle/signature.hpp"
+
+#include "tools/cli/json_line.hpp"
+#include "tools/core/load_case.hpp"
+#include "tools/core/run_matrix.hpp"
+#include "tools/core/target_options.hpp"
+
+namespace clobber {
+namespace {
+
+struct RunCommandOptions {
+  std::vector<std::string> paths;
+  CaseOptions launch;
+  TargetOptions targets;
+  unsigned jobs = 0;
+  bool verbose = false;
+  bool json = false;
+};
+
+void print_json(const std::string& path, const Target& target, const Examination& examined) {
+  const Judgement& judgement = examined.judgement;
+  JsonLine line;
+  line.add("case", path)
+      .add("target", target.name)
+      .add("outcome", name_of(judgement.outcome))
+      .add("stage", name_of(judgement.stage));
+  line.add("signature", judgement.signature)
+      .add("detail", judgement.detail)
+      .add("unverified", judgement.unverified);
+  line.add("repeats", examined.repeats).add("tries", examined.tries).print();
+}
+
+void print_text(const Target& target, size_t width, const Examination& examined, bool verbose) {
+  const Judgement& judgement = examined.judgement;
+  const bool failed = is_failure(judgement.outcome);
+  std::string text(name_of(judgement.outcome));
+  if (failed && judgement.outcome != Outcome::Wrong) text += fmt::format(" in {}", name_of(judgement.stage));
+  if (failed && examined.repeats < examined.tries)
+    text += fmt::format(" (flaky: {} of {} runs)", examined.repeats, examined.tries);
+  if (!judgement.detail.empty()) text += ": " + printable(judgement.detail);
+  fmt::print("  {:{}}  {}\n", target.name, width, text);
+  if (!verbose || examined.run.ending == Ending::Finished) return;
+  const std::string evidence = format_evidence(examined.run);
+  for (const auto line : split_lines(evidence)) fmt::print("      {}\n", printable(line));
+}
+
+ExitStatus status_of(const std::map<Outcome, size_t>& counts) {
+  const auto is_bad = [](const auto& entry) {
+    return is_failure(entry.first) || entry.first == Outcome::Undefined;
+  };
+  if (std::ranges::any_of(counts, is_bad)) return ExitStatus::BadNews;
+  return counts.contains(Outcome::Inconclusive) ? ExitStatus::Undecided : ExitStatus::Fine;
+}
+
+ExitStatus run(const RunCommandOptions& options) {
+  const auto paths = expand_case_paths(options.paths);
+  std::vector<Case> cases;
+  cases.reserve(paths.size());
+  Analyser analyser;
+  for (const auto& path : paths) cases.push_back(load_case(analyser, path, options.launch));
+  const auto targets = options.targets.targets();
+  size_t width = 0;
+  for (const Target& target : targets) width = std::max(width, target.name.size());
+
+  std::map<Outcome, size_t> counts;
+  run_matrix(
+      cases, targets, {options.jobs, options.targets.run_options()},
+      [&](size_t index, const CaseReport& report) {
+        if (!options.json) {
+          const bool stale = report.evaluation.verdict == Verdict::Mismatch;
+          fmt::print(
+              "{}{}\n", paths[index],
+              stale ? " (its expected values are wrong, so the evaluator's are used; see 'clobber check')"
+                    : "");
+        }
+        for (size_t i = 0; i < targets.size(); ++i) {
+          ++counts[report.targets[i].judgement.outcome];
+          options.json ? print_json(paths[index], targets[i], report.targets[i])
+                       : print_text(targets[i], width, report.targets[i], options.verbose);
+        }
+        std::fflush(stdout);
+      });
+  if (!options.json && paths.size() > 1) {
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [outcome, count] : counts)
+      parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+    fmt::print("{}\n", fmt::join(parts, ", "));
+  }
+  return status_of(counts);
+}
+
+}  // namespace
+
+void add_run(Command& root) {
+  Command command = root.subcommand("run", "Run cases on targets and judge the results");
+  RunCommandOptions& options = command.runs(run);
+  command.required("CASE", &options.paths,
+                   "Cases, bare .cl files, CLSmith kernels, .sim files, or folders of them");
+  options.launch.declare(command);
+  options.targets.declare(command);
+  command.option("-j,--jobs", &options.jobs, "Runs to do at once (default: every core)", "N")
+      .option("-v,--verbose", &options.verbose, "Show the driver's log and stacks for each failure")
+      .option("--json", &options.json, "Print one JSON object for each case and target")
+      .footer(
+          "Each failure is repeated in a fresh worker. Exit status: 0 nothing failed; 1 a target failed, or\n"
+          "a kernel is at fault; 2 bad input; 3 a run was inconclusive.\n\n"
+          "Example: clobber run kernel.cl --target pocl --target rusticl");
+}
+
+}  // namespace clobber
