@@ -72,7 +72,7 @@ void Bundle::claim(const Move& move) {
     replaced_.erase(replaced_.lower_bound(range.begin), replaced_.lower_bound(range.end));
     replaced_.emplace(range.begin, range.end);
   }
-  for (const TokenRange& range : move.affected) std::fill_n(taken_.begin() + range.begin, range.size(), 1);
+  for (const TokenRange& range : move.replaced) std::fill_n(taken_.begin() + range.begin, range.size(), 1);
 }
 
 }  // namespace clobber

@@ -14,7 +14,7 @@ struct Appetite {
   /// that keeps the failure costs more than one that loses it.
   double boldness = 0.8;
   /// The least weight that a move must be expected to save for each build that it wastes.
-  double least_return = 0.5;
+  double least_return = 0.25;
 };
 
 /// The moves that are worth a build, best return first.

@@ -21,8 +21,6 @@ struct Edit {
   std::vector<Splice> splices;
   /// Scales the pass's chance of losing the failure, where the pass knows more about this edit.
   double risk = 1;
-  /// True if the code that it removes comes back elsewhere, so that what that code refers to stays in use.
-  bool moves_code = false;
   /// Changes the rest of the case. So that edits can be combined, it drops a launch by clearing its `kernel`
   /// and an argument by setting its `count` to 0.
   std::function<void(Case&)> change;

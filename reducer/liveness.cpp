@@ -61,6 +61,12 @@ Liveness::Liveness(const Specimen& specimen) : specimen_(specimen), impure_(spec
   link_types();
   for (const Node& node : specimen.nodes()) link(node);
   live_ = mark({});
+  // From here on, code that is dead already counts as staying, and so keeps what it names.
+  for (uint32_t unit = 0; unit < units_.size(); ++unit) {
+    const Node& node = specimen[units_[unit].node];
+    if (live_[unit] == 0 && node.kind != NodeKind::Parameter && !node.children.empty())
+      roots_.push_back({unit, specimen.range(node.span).begin});
+  }
 }
 
 void Liveness::find_units() {
@@ -105,8 +111,9 @@ void Liveness::link(const Node& node) {
   const auto token = [&] { return specimen_.range(node.span).begin; };
   if (node.kind == NodeKind::Function) {
     if (node.referent) add_need(specimen_[*node.referent], node, std::nullopt);
+    if (const Node* body = specimen_.child(node, Role::Body)) add_need(node, *body, std::nullopt);
     if (node.is_kernel && is_launched(specimen_.test_case(), node))
-      roots_.push_back(unit_of_[specimen_.id(node)]);
+      roots_.push_back({unit_of_[specimen_.id(node)], std::nullopt});
   } else if (node.kind == NodeKind::Break || node.kind == NodeKind::Continue || node.kind == NodeKind::Case) {
     if (const Node* owner = owner_of_jump(specimen_, node)) add_need(*owner, node, token());
   } else if (node.referent) {
@@ -124,7 +131,10 @@ void Liveness::link_effect(const Node& node) {
   } else if (operand != nullptr) {
     needed_by = holding_variable(specimen_, *operand);
   }
-  if (needed_by != nullptr) add_need(*needed_by, node, specimen_.range(node.span).begin);
+  if (needed_by == nullptr) return;
+  const TokenRange range = specimen_.range(node.span);
+  const bool infix = operand != nullptr && operand->span.begin == node.span.begin;
+  add_need(*needed_by, node, infix ? specimen_.range(operand->span).end : range.begin);
 }
 
 void Liveness::add_need(const Node& from, const Node& to, std::optional<uint32_t> token) {
@@ -158,14 +168,15 @@ std::vector<uint8_t> Liveness::mark(std::span<const TokenRange> removed) const {
     const auto range = std::ranges::upper_bound(removed, token, {}, &TokenRange::end);
     return range != removed.end() && range->begin <= token;
   };
-  std::ranges::for_each(roots_, reach);
+  const auto follow = [&](const Need& need) {
+    if (live[need.unit] == 0 && (!need.token || !is_removed(*need.token))) reach(need.unit);
+  };
+  std::ranges::for_each(roots_, follow);
   while (!pending.empty()) {
     const Unit& unit = units_[pending.back()];
     pending.pop_back();
     if (unit.parent) reach(*unit.parent);
-    for (const Need& need : unit.needs) {
-      if (live[need.unit] == 0 && (!need.token || !is_removed(*need.token))) reach(need.unit);
-    }
+    std::ranges::for_each(unit.needs, follow);
   }
   return live;
 }

@@ -43,7 +43,7 @@ class Liveness {
   const Specimen& specimen_;
   std::vector<Unit> units_;
   std::vector<uint32_t> unit_of_;
-  std::vector<uint32_t> roots_;
+  std::vector<Need> roots_;
   /// For each function, by node, once known.
   std::vector<std::optional<bool>> impure_;
   std::vector<uint8_t> live_;

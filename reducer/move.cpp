@@ -6,6 +6,7 @@
 
 #include "corpus/text.hpp"
 #include "reducer/liveness.hpp"
+#include "reducer/rewrite.hpp"
 #include "reducer/weight.hpp"
 
 namespace clobber {
@@ -90,6 +91,16 @@ double setup_gain(const Specimen& specimen, const Edit& edit) {
   return setup_weight(specimen.test_case()) - setup_weight(changed);
 }
 
+/// False if the new text may refer to or assign something, as the code that it replaces did.
+bool only_removes(const Edit& edit) {
+  return std::ranges::all_of(edit.splices, [](const Splice& splice) {
+    return std::ranges::none_of(lex(splice.text), [&](const Token& token) {
+      const std::string_view word = slice(splice.text, token.span);
+      return word == "=" || (token.kind == TokenKind::Word && !parse_element_type(word));
+    });
+  });
+}
+
 /// Adds to moves the code that they leave dead. In a large program there is time for the likeliest only.
 void add_orphans(const Specimen& specimen, const Totals& weight, std::vector<Move>& moves) {
   constexpr size_t work_limit = 1'500'000;
@@ -98,16 +109,24 @@ void add_orphans(const Specimen& specimen, const Totals& weight, std::vector<Mov
   std::vector<std::pair<double, Move*>> ranked;
   for (Move& move : moves) {
     const double amount = pull(move.replaced);
-    if (amount > 0 && !move.edit.moves_code) ranked.emplace_back(-amount, &move);
+    if (amount > 0 && only_removes(move.edit)) ranked.emplace_back(-amount, &move);
   }
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), 50 + work_limit / (1 + liveness.size())));
   for (const auto& [amount, move] : ranked) {
-    for (const NodeId orphan : liveness.orphans(move->replaced)) {
-      move->affected.push_back(specimen.range(specimen[orphan].span));
+    std::vector<NodeId> orphans = liveness.orphans(move->replaced);
+    // Drivers process program-scope data whether or not it is used, so that is left for a step of its own.
+    std::erase_if(orphans, [&](NodeId id) {
+      return specimen[id].kind != NodeKind::Function &&
+             specimen.enclosing(specimen[id], NodeKind::Function) == nullptr;
+    });
+    move->gain -= weight(move->replaced);
+    for (Splice& splice : remove_nodes(specimen, orphans)) {
+      move->replaced.push_back(specimen.range(splice.span));
+      move->edit.splices.push_back(std::move(splice));
     }
-    normalise(move->affected);
-    move->gain += weight(move->affected) - weight(move->replaced);
+    normalise(move->replaced);
+    move->gain += weight(move->replaced);
   }
 }
 
@@ -127,7 +146,7 @@ std::vector<Move> find_moves(const Specimen& specimen, std::span<const Pass> pas
         move.gain -= source_weight(splice.text);
       }
       normalise(move.replaced);
-      move.affected = move.replaced;
+
       move.gain += weight(move.replaced);
       if (move.replaced.empty() && move.edit.change) move.gain = setup_gain(specimen, move.edit);
       if (move.gain < least_gain) continue;

@@ -6,7 +6,7 @@
 
 namespace clobber {
 
-/// An edit as the search sees it.
+/// An edit as the search sees it, widened to take along the code that it would leave dead.
 struct Move {
   Edit edit;
   const Pass* pass = nullptr;
@@ -16,9 +16,7 @@ struct Move {
   uint64_t subject = 0;
   /// The tokens that it replaces, sorted and disjoint.
   std::vector<TokenRange> replaced;
-  /// Those and the code that it leaves dead, likewise.
-  std::vector<TokenRange> affected;
-  /// The weight that it saves, counting the code that it leaves dead.
+  /// The weight that it saves.
   double gain = 0;
 
   double severity() const { return pass->severity * edit.risk; }

@@ -33,8 +33,8 @@ void Experience::record(const Specimen& specimen, const Trial& trial, std::span<
     if (kept) continue;
     record.caused += share;
     Attempt& attempt = loss.attempts.emplace_back(Attempt{move.key, {}, move.severity(), move.fragility()});
-    for (const TokenRange& range : move.affected) {
-      attempt.affected.push_back({specimen.places()[range.begin], specimen.places()[range.end - 1] + 1});
+    for (const TokenRange& range : move.replaced) {
+      attempt.replaced.push_back({specimen.places()[range.begin], specimen.places()[range.end - 1] + 1});
     }
   }
   if (!kept) losses_.push_back(std::move(loss));
@@ -80,7 +80,7 @@ Odds::Odds(const Experience& experience, const Specimen& specimen, std::span<con
            std::span<const double> suspicion)
     : experience_(experience), suspicion_(suspicion) {
   for (const Move& move : moves) {
-    if (move.affected.empty()) setup_atoms_.emplace(move.key, suspicion.size() + setup_atoms_.size());
+    if (move.replaced.empty()) setup_atoms_.emplace(move.key, suspicion.size() + setup_atoms_.size());
   }
   stakes_.resize(suspicion.size() + setup_atoms_.size());
 
@@ -106,7 +106,7 @@ std::vector<Odds::Suspect> Odds::suspects(const Experience::Loss& loss, const Sp
       result.push_back({atom->second, attempt.fragility, 1});
     }
     const size_t first = result.size();
-    for (const TokenRange& places : attempt.affected) {
+    for (const TokenRange& places : attempt.replaced) {
       for (uint32_t token = token_at(places.begin), end = token_at(places.end); token < end; ++token) {
         result.push_back({token, attempt.severity * suspicion_[token], attempt.severity});
       }
@@ -144,12 +144,12 @@ void Odds::touch(Exposure& exposure, uint32_t atom, double severity) const {
 
 Odds::Exposure Odds::exposure(const Move& move, std::span<const uint8_t> taken) const {
   Exposure result{.shares = std::vector<double>(clauses_.size())};
-  if (move.affected.empty()) touch(result, setup_atoms_.at(move.key), 1);
+  if (move.replaced.empty()) touch(result, setup_atoms_.at(move.key), 1);
   const double severity = move.severity();
   double mass = 0;
   size_t all = 0;
   size_t fresh = 0;
-  for (const TokenRange& range : move.affected) {
+  for (const TokenRange& range : move.replaced) {
     all += range.size();
     for (uint32_t token = range.begin; token < range.end; ++token) {
       if (!taken.empty() && taken[token] != 0) continue;

@@ -26,7 +26,7 @@ class Experience {
   struct Attempt {
     uint64_t key = 0;
     /// In places rather than in tokens.
-    std::vector<TokenRange> affected;
+    std::vector<TokenRange> replaced;
     double severity = 0;
     double fragility = 0;
   };

@@ -40,7 +40,7 @@ constexpr auto table = std::to_array<Pass>({
     {"punctuation", passes::punctuation, 0, 0.0002},
     {"lines", passes::lines, 1, 0.05},
     {"brackets", passes::brackets, 1, 0.1},
-    {"tokens", passes::tokens, 1, 0.4},
+    {"tokens", passes::tokens, 1, 0.2},
 });
 
 }  // namespace

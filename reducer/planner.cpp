@@ -70,12 +70,15 @@ std::optional<Plan> Planner::next(const Position& position, const Gate& gate,
 std::optional<Plan> Planner::compose(const Position& position, const Gate& gate, const Odds& odds,
                                      std::vector<const Move*> ranked) {
   const Specimen& specimen = position.specimen;
-  // The gate's cost grows with the case, and should stay near that of the build.
-  const size_t rounds = std::clamp<size_t>(20'000 / (1 + specimen.tokens().size()), 1, 6);
+  // A few refusals cost as much as a build, so after those a bundle only has to be good enough.
+  constexpr unsigned few_rounds = 3;
+  constexpr unsigned most_rounds = 20;
   Bundle admitted(specimen, odds, appetite_);
   std::optional<Plan> plan;
-  for (size_t round = 0; round < rounds; ++round) {
-    const Trial wanted = best_bundle(admitted, odds, ranked).trial();
+  for (unsigned round = 0; round < most_rounds; ++round) {
+    const Bundle best = best_bundle(admitted, odds, ranked);
+    if (round >= few_rounds && admitted.worth() > 0.7 * best.worth()) break;
+    const Trial& wanted = best.trial();
     const size_t start = admitted.trial().size();
     size_t good = start;
     size_t bad = wanted.size() + 1;

@@ -98,9 +98,7 @@ Edit unwrap(const Specimen& specimen, SourceSpan outer, SourceSpan inner, const 
   const TokenRange kept = specimen.range(inner);
   // Text can only take the place of tokens.
   if ((!before.empty() && all.begin == kept.begin) || (!after.empty() && all.end == kept.end)) {
-    Edit edit = replace(outer, before + std::string(specimen.text(inner)) + after);
-    edit.moves_code = true;
-    return edit;
+    return replace(outer, before + std::string(specimen.text(inner)) + after);
   }
   return {outer, {{{outer.begin, inner.begin}, before}, {{inner.end, outer.end}, after}}};
 }
@@ -191,7 +189,11 @@ bool needs_parentheses(const Specimen& specimen, const Node& inner, const Node& 
     case NodeKind::Conditional:
       return own <= Choice || (first && own > And && own < Prefix && own != Equality && own != Order);
     case NodeKind::Unary: return own < (parent->span.begin == place.span.begin ? Postfix : Prefix);
-    case NodeKind::Cast: return own < Prefix;
+    case NodeKind::Cast:
+      // After a vector type, a `(` would be read as the start of a literal.
+      if (parent->element && parent->element->lanes > 1)
+        return !inner.children.empty() && inner.kind != NodeKind::Call;
+      return own < Prefix;
     case NodeKind::Other: return own < Postfix;
     case NodeKind::Subscript:
     case NodeKind::Member:

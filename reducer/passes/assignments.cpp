@@ -25,9 +25,7 @@ void propose_forwarding(const Specimen& specimen, const Node& assignment, Edits&
   if (read == nullptr) return;
   const Node& value = specimen[assignment.children[1]];
   const std::string text(specimen.text(value.span));
-  Edit edit{.subject = statement.span,
-            .splices = remove_nodes(specimen, {specimen.id(statement)}),
-            .moves_code = true};
+  Edit edit{.subject = statement.span, .splices = remove_nodes(specimen, {specimen.id(statement)})};
   if (assignment.text == "=") {
     edit.splices.push_back(substitute(specimen, *read, value, text));
   } else {

@@ -94,7 +94,7 @@ void calls(const Specimen& specimen, Edits& edits) {
     const std::vector<NodeId>& uses = specimen.uses(function);
     if (uses.empty() || uses.size() > most_uses || specimen.range(function.span).size() > largest_function)
       continue;
-    Edit edit{.subject = function.span, .splices = {{function.span, ""}}, .moves_code = true};
+    Edit edit{.subject = function.span, .splices = {{function.span, ""}}};
     const auto inlined = [&](NodeId id) {
       const Node& use = specimen[id];
       if (use.kind == NodeKind::Function) edit.splices.push_back({use.span, ""});

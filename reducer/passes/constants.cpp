@@ -34,8 +34,9 @@ void constants(const Specimen& specimen, Edits& edits) {
       propose(value->literal, value->constant ? 0.7 : 1);
     const std::string cast = node.element && node.element->lanes > 1 ? "(" + node.type + ")" : "";
     // A zero tends to let the compiler fold away the code around it.
-    propose(cast + "1", 1);
-    propose(cast + "0", 1.1);
+    const double risk = node.kind == NodeKind::Literal ? 0.4 : 1;
+    propose(cast + "1", risk);
+    propose(cast + "0", 1.1 * risk);
   }
 }
 

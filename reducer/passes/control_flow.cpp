@@ -53,6 +53,12 @@ void control_flow(const Specimen& specimen, Edits& edits) {
     if (!node.is_statement() || !specimen.is_notable(node.span)) continue;
     if (node.kind == NodeKind::Block) propose_braces(specimen, node, edits);
     if (node.kind == NodeKind::If) propose_inversion(specimen, node, edits);
+    if (node.kind == NodeKind::Empty && node.role == Role::Body) {
+      // A label can move on to the next statement.
+      const NodeKind above = specimen.parent(node)->kind;
+      if (above == NodeKind::Label || above == NodeKind::Case)
+        edits.push_back({node.span, {{node.span, ""}}, 0.01});
+    }
     if (node.kind == NodeKind::Label && !specimen.uses(node).empty()) continue;
     for (const NodeId id : node.children) {
       const Node& child = specimen[id];

@@ -23,6 +23,8 @@ void punctuation(const Specimen& specimen, Edits& edits) {
     const Node& bare = without_parentheses(specimen, first);
     if (node.kind == NodeKind::Parentheses && is_redundant(specimen, node)) {
       edits.push_back(unwrap(specimen, node.span, first.span));
+    } else if (node.kind == NodeKind::InitList) {
+      edits.push_back(replace({specimen[node.children.back()].span.end, node.span.end - 1}));
     } else if (node.kind == NodeKind::Member && is_address(bare)) {
       const Node& object = specimen[bare.children[0]];
       if (needs_parentheses(specimen, object, first)) continue;

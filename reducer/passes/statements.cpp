@@ -13,7 +13,8 @@ bool gives_value(const Specimen& specimen, const Node& statement) {
 }
 
 bool is_removable(const Specimen& specimen, const Node& node) {
-  return node.is_statement() && node.kind != NodeKind::Declaration && !gives_value(specimen, node);
+  return node.is_statement() && node.kind != NodeKind::Declaration &&
+         !specimen.parent(node)->is_expression() && !gives_value(specimen, node);
 }
 
 /// The halves of a run of statements, the halves of those, and so on.

@@ -50,7 +50,7 @@ void propose_alias_removal(const Specimen& specimen, const Node& alias, Edits& e
   const TokenRange declaration = specimen.range(specimen.parent(alias)->span);
   const std::string type(
       specimen.text(specimen.span({declaration.begin + 1, specimen.range(alias.span).begin})));
-  Edit edit{alias.span, {{specimen.parent(alias)->span, ""}}, 0.05, true};
+  Edit edit{alias.span, {{specimen.parent(alias)->span, ""}}, 0.05};
   for (const Token& token : specimen.tokens()) {
     if (specimen.text(token.span) == alias.text) edit.splices.push_back({token.span, type});
   }

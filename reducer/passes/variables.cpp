@@ -28,7 +28,6 @@ void variables(const Specimen& specimen, Edits& edits) {
       const std::string text(specimen.text(value->span));
       edits.push_back(replace_uses(specimen, node,
                                    [&](const Node& use) { return substitute(specimen, use, *value, text); }));
-      edits.back().moves_code = true;
     }
     if (node.type_class != TypeClass::Number || (uses.size() == 1 && value != nullptr)) continue;
     const Trace::Value* seen = specimen.value(specimen[uses[0]]);

@@ -2,6 +2,7 @@
 
 #include <semaphore.h>
 
+#include <chrono>
 #include <csignal>
 #include <thread>
 
@@ -14,17 +15,26 @@ sem_t& interruptions() {
   return semaphore;
 }
 
+void await_interruption() {
+  while (sem_wait(&interruptions()) != 0) {
+  }
+}
+
 std::stop_token listen() {
   sem_init(&interruptions(), 0, 0);
   std::stop_source source;
   std::thread([source] {
-    while (sem_wait(&interruptions()) != 0) {
-    }
+    await_interruption();
     source.request_stop();
+    // timeout(1) sends its signal twice in a row, which is not a user insisting.
+    const auto insistent = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+    while (std::chrono::steady_clock::now() < insistent) await_interruption();
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
   }).detach();
   struct sigaction action{};
   action.sa_handler = [](int) { sem_post(&interruptions()); };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return source.get_token();

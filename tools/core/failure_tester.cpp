@@ -4,6 +4,18 @@
 
 namespace clobber {
 
+namespace {
+
+bool is_same_failure(const Judgement& wanted, const Judgement& seen) {
+  if (seen.outcome != wanted.outcome || seen.in_compiler != wanted.in_compiler) return false;
+  if (seen.unverified && !wanted.unverified && !seen.in_compiler) return false;
+  // Which pass a slow compiler is in at the deadline changes with the size of the kernel.
+  return seen.signature == wanted.signature ||
+         (seen.outcome == Outcome::Hang && seen.in_compiler && seen.stage == wanted.stage);
+}
+
+}  // namespace
+
 Clues clues_of(const Failure& failure) {
   const Judgement& judgement = failure.judgement;
   Clues clues{.in_compiler = judgement.in_compiler || judgement.outcome == Outcome::Rejected,
@@ -65,9 +77,7 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
   // After a crash, the next driver loads while the next candidate is being chosen.
   job.worker->warm_up();
   Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
-  const Judgement& wanted = failure_.judgement;
-  if (judgement.outcome == wanted.outcome && judgement.signature == wanted.signature &&
-      (wanted.unverified || !judgement.unverified)) {
+  if (is_same_failure(failure_.judgement, judgement)) {
     job.last = {test_case, std::move(judgement), std::move(run)};
     return true;
   }

@@ -10,12 +10,9 @@
 namespace clobber {
 namespace {
 
-/// A build that keeps a crash costs a cold start, and one that keeps a hang costs the deadline, so there it
-/// pays to risk more with each.
+/// A build that keeps a hang costs the whole deadline, so there it pays to risk more with each.
 Appetite appetite_for(Outcome outcome) {
-  if (outcome == Outcome::Hang) return {.boldness = 2, .least_return = 0.5};
-  if (outcome == Outcome::Crash) return {.boldness = 1.4, .least_return = 0.5};
-  return {};
+  return outcome == Outcome::Hang ? Appetite{.boldness = 2} : Appetite{};
 }
 
 class Reducer {

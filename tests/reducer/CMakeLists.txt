@@ -1,0 +1,1 @@
+clobber_test(reducer LINK reducer RUNS clobber-analyser)
