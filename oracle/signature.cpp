@@ -115,11 +115,8 @@ FailureSignature of_hang(const RunResult& run, Culprit culprit) {
     return named("compiler hangs in the pass " + pass);
   const std::string frame = common_frame(run.stacks);
   FailureSignature result = named("hang " + during(run.stage), true);
-  if (frame.empty()) return result;
-  result.title += ", in " + frame;
-  // An offset is that of one instruction of the loop, and the next samples may catch another.
-  result.signature += ", in " + frame.substr(0, frame.find("+0x"));
-  result.vague = frame.find("+0x") != std::string::npos;
+  // Only the title gets the frame: the next samples may well share a deeper or a shallower one.
+  if (!frame.empty()) result.title += ", in " + frame;
   return result;
 }
 

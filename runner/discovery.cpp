@@ -46,13 +46,15 @@ class Catalogue {
 
   /// Starts, all at once, the drivers that these names could stand for.
   void survey_for(const std::vector<std::string>& names) {
-    const auto wanted = std::ranges::stable_partition(unsurveyed_, [&](const InstalledDriver& driver) {
-      return std::ranges::none_of(names, [&](const auto& name) { return could_match(driver, name); });
-    });
-    for (const auto& survey : survey_drivers({wanted.begin(), wanted.end()})) {
+    const auto is_wanted = [&](const InstalledDriver& driver) {
+      return std::ranges::any_of(names, [&](const auto& name) { return could_match(driver, name); });
+    };
+    std::vector<InstalledDriver> wanted;
+    std::ranges::copy_if(unsurveyed_, std::back_inserter(wanted), is_wanted);
+    std::erase_if(unsurveyed_, is_wanted);
+    for (const auto& survey : survey_drivers(wanted)) {
       for (const auto& target : survey.targets) installed_.emplace(target.name, target);
     }
-    unsurveyed_.erase(wanted.begin(), wanted.end());
   }
 
   std::vector<Target> all() {

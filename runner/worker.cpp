@@ -57,7 +57,8 @@ RunResult Worker::run(const Case& test_case, const RunOptions& options) {
     result = run_in(process_, test_case, options);
     result.cpu += wasted;
   }
-  if (can_copy_ && !process_ && (template_ || is_crash(result.ending))) copying_ = true;
+  const bool may_repeat = is_crash(result.ending) || result.ending == Ending::TimedOut;
+  if (can_copy_ && !process_ && (template_ || may_repeat)) copying_ = true;
   cpu_ += result.cpu;
   return result;
 }

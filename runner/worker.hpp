@@ -20,6 +20,8 @@ struct StageLimits {
   std::chrono::milliseconds build = std::chrono::seconds(20);
   /// Each of launch and read back. PoCL and rusticl do most of their compiling in the first launch.
   std::chrono::milliseconds launch = std::chrono::seconds(20);
+  /// Added to a new process's first build, in which a driver loads its libraries.
+  std::chrono::milliseconds cold_start = std::chrono::seconds(3);
 
   std::chrono::milliseconds of(Stage stage) const;
 };
@@ -45,8 +47,8 @@ class WorkerProcess;
 /// use a Worker, one at a time.
 ///
 /// The first run, and the first after `restart`, gets the driver just as an application would. Others may
-/// take short cuts: a leaner header, and after a crash a forked copy of a warm process. CLOBBER_SHORTCUTS=0
-/// in the environment turns those off.
+/// take short cuts: a leaner header, and after a crash or hang a forked copy of a warm process.
+/// CLOBBER_SHORTCUTS=0 in the environment turns those off.
 class Worker {
  public:
   explicit Worker(Target target);
@@ -76,7 +78,7 @@ class Worker {
   Target target_;
   std::shared_ptr<Unwinder> unwinder_;
   std::unique_ptr<WorkerProcess> process_;
-  /// Made after the first crash, and kept through restarts.
+  /// Made after the first crash or hang, and kept through restarts.
   std::unique_ptr<WorkerProcess> template_;
   bool shortcuts_;
   bool can_copy_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 
 #include "corpus/files.hpp"
@@ -32,6 +33,14 @@ ChildCommand prepare(const std::string& library, const Environment& environment,
   return {.program = sibling_program("clobber-worker"),
           .environment = worker_environment(environment, scratch.path()),
           .folder = scratch.path()};
+}
+
+std::optional<protocol::Event> decode_event(const Bytes& message) {
+  try {
+    return wire::decode<protocol::Event>(message);
+  } catch (const wire::Malformed&) {
+    return std::nullopt;
+  }
 }
 
 bool end(RunResult& run, Ending ending, std::string detail) {
@@ -102,12 +111,9 @@ RunResult WorkerProcess::await(const RunOptions& options) {
 }
 
 bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
-  protocol::Event event;
-  try {
-    event = wire::decode<protocol::Event>(message);
-  } catch (const wire::Malformed&) {
-    return end_garbled(run);
-  }
+  auto decoded = decode_event(message);
+  if (!decoded) return end_garbled(run);
+  protocol::Event& event = *decoded;
   if (const auto* entered = std::get_if<protocol::Entered>(&event)) {
     run.stage = entered->stage;
     extended_ = false;
@@ -127,8 +133,7 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
     take_ready(ready->pid);
   } else if (const auto* died = std::get_if<protocol::CopyDied>(&event)) {
     take_death(ChildEnd::from_wait_status(died->wait_status), run);
-    active_ = child_.pid();
-    ready_ = false;
+    forget_copy();
     return true;
   } else {
     auto& done = std::get<protocol::Done>(event);
@@ -153,7 +158,8 @@ bool WorkerProcess::check_limits(const RunOptions& options, RunResult& run) {
     return end(run, Ending::OutOfResources,
                fmt::format("used more than {} MiB of memory", options.memory_cap >> 20));
   }
-  const duration<double> limit = options.limits.of(run.stage);
+  const bool is_cold = answers_ == 0 && active_ == child_.pid() && run.stage == Stage::Build;
+  const duration<double> limit = options.limits.of(run.stage) + (is_cold ? options.limits.cold_start : 0ms);
   if (meter_.spent() >= limit) {
     last_maps_ = read_process_file(active_, "maps");
     if (meter_.is_asleep()) run.symptom = Symptom::Asleep;
@@ -207,8 +213,9 @@ void WorkerProcess::conclude(RunResult& run) {
   std::erase_if(run.stacks, [](const Stack& stack) { return stack.empty(); });
   // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
   const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run);
-  // A template outlives the crash of its copy.
-  reusable_ = reusable_ && (sound || is_crash(run.ending)) && !has_grown();
+  // A template outlives its copy.
+  const bool replaced = is_crash(run.ending) || (run.ending == Ending::TimedOut && kill_copy());
+  reusable_ = reusable_ && (sound || replaced) && !has_grown();
   run.cpu = std::max(0us, cpu() - reported_cpu_);
   reported_cpu_ += run.cpu;
   if (!reusable_ && child_.stop().kind == ChildEnd::Kind::Abandoned)
@@ -219,6 +226,23 @@ void WorkerProcess::conclude(RunResult& run) {
     end(run, Ending::OutOfResources, "no room is left in " + scratch_.path().parent_path().string());
   }
   recognise_shortage(run);
+}
+
+bool WorkerProcess::kill_copy() {
+  if (active_ == child_.pid()) return false;
+  for (const pid_t member : group_members(child_.pid())) {
+    if (member != child_.pid()) ::kill(member, SIGKILL);
+  }
+  // Anything but the news of its death means that it was not quite stuck, and may have left half a message.
+  const auto event = decode_event(child_.receive(steady_clock::now() + 5s).message);
+  if (!event || !std::holds_alternative<protocol::CopyDied>(*event)) return false;
+  forget_copy();
+  return true;
+}
+
+void WorkerProcess::forget_copy() {
+  active_ = child_.pid();
+  ready_ = false;
 }
 
 microseconds WorkerProcess::cpu() const {

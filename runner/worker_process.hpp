@@ -40,6 +40,9 @@ class WorkerProcess {
   void take_death(ChildEnd death, RunResult& run);
   void take_ready(pid_t pid);
   void conclude(RunResult& run);
+  /// False if there is no copy, or its template did not see it die.
+  bool kill_copy();
+  void forget_copy();
   bool has_grown();
   void restart_meter() { meter_ = StageMeter(active_, child_.pid()); }
   std::chrono::microseconds cpu() const;

@@ -55,11 +55,15 @@ void check_limit(uint64_t wanted, uint64_t limit, const std::string& what) {
                    std::to_string(limit) + " for this kernel");
 }
 
-/// The arguments must be set, as `local` ones count.
-void check_limits(const Device& device, cl_kernel kernel, const Launch& launch) {
+/// Asked only once a launch is refused: rusticl says 32 of every kernel and runs far larger groups.
+void check_group_size(const Device& device, cl_kernel kernel, const Launch& launch) {
   check_limit(volume(launch.local.value_or(Size3{})),
               query<size_t>(clGetKernelWorkGroupInfo, kernel, device.id, CL_KERNEL_WORK_GROUP_SIZE),
               "work-items in a group");
+}
+
+/// The arguments must be set, as `local` ones count.
+void check_local_memory(const Device& device, cl_kernel kernel, const Launch& launch) {
   // rusticl leaves the arguments out of the kernel's figure.
   cl_ulong in_arguments = 0;
   for (const auto& argument : launch.arguments)
@@ -80,11 +84,12 @@ uint32_t sub_group_size(const Device& device, cl_kernel kernel, const Launch& la
 std::string execute(const Device& device, cl_kernel kernel, const Launch& launch) {
   const PrintedText printed;
   cl_event started = nullptr;
-  check(
+  const cl_int accepted =
       clEnqueueNDRangeKernel(device.queue.get(), kernel, launch.dimensions,
                              launch.offset == Size3{} ? nullptr : launch.offset.data(), launch.global.data(),
-                             launch.local ? launch.local->data() : nullptr, 0, nullptr, &started),
-      "clEnqueueNDRangeKernel");
+                             launch.local ? launch.local->data() : nullptr, 0, nullptr, &started);
+  if (accepted != CL_SUCCESS) check_group_size(device, kernel, launch);
+  check(accepted, "clEnqueueNDRangeKernel");
   const EventHandle event(started);
   check(clFinish(device.queue.get()), "clFinish");
   // clFinish succeeds after a command that failed, whose buffers would then look like wrong results.
@@ -99,7 +104,10 @@ void run_launch(const Device& device, cl_kernel kernel, const Launch& launch) {
   arguments.reserve(launch.arguments.size());
   for (const auto& argument : launch.arguments)
     arguments.emplace_back(device, kernel, arguments.size(), argument);
-  check_limits(device, kernel, launch);
+  check_local_memory(device, kernel, launch);
+  check_limit(volume(launch.local.value_or(Size3{})),
+              query<size_t>(clGetDeviceInfo, device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+              "work-items in a group");
   report(protocol::Launching{sub_group_size(device, kernel, launch)});
   LaunchOutput output{.printed = execute(device, kernel, launch)};
 

@@ -102,6 +102,14 @@ void check_limits_and_errors(Worker& worker) {
       one_launch("kernel void k(global uint *p) { p[p[0]] = 0; }", {uints(ArgumentKind::Buffer, {3, 0})}));
   EXPECT_EQ(spill.launches.at(0).arguments.at(0).guard_damage, 12);
 
+  Case wide = one_launch("kernel void k(global uint *p) { p[get_local_id(0)] = get_local_size(0); }",
+                         {{.count = 256}});
+  wide.launches[0].local = wide.launches[0].global = {256, 1, 1};
+  EXPECT_EQ(output(worker.run(wide)).back(), 256U);
+  // Oclgrind's limit on a group is 1,024 items, and PoCL's 4,096.
+  wide.launches[0].local = wide.launches[0].global = {256, 32, 1};
+  EXPECT_EQ(worker.run(wide).ending, Ending::OutOfResources);
+
   const Case greedy =
       one_launch("kernel void k(global uint *p, local uint *l) { l[*p] = 1; *p = l[0]; }",
                  {uints(ArgumentKind::Buffer, {0}), {.kind = ArgumentKind::Local, .count = 100 << 20}});

@@ -41,6 +41,7 @@ bool has_frame(const Stack& stack, std::string_view name) {
 RunOptions short_limit(Stage stage) {
   RunOptions options;
   (stage == Stage::Build ? options.limits.build : options.limits.launch) = 300ms;
+  options.limits.cold_start = 0ms;
   return options;
 }
 
@@ -153,6 +154,15 @@ TEST(Faults, ABusyHangIsSampledAndADeadlockIsToldFromIt) {
   EXPECT_EQ(std::tuple(idle.ending, idle.stage, idle.symptom),
             std::tuple(Ending::TimedOut, Stage::Build, Symptom::Asleep));
   EXPECT_TRUE(has_frame(idle.stacks.at(0), "sleep_for_ever"));
+  EXPECT_TRUE(is_healthy(worker.run(health_case())));
+}
+
+TEST(Faults, AColdStartIsNotAHang) {
+  RunOptions options;
+  options.limits.build = 150ms;
+  Worker worker(fake_target());
+  EXPECT_TRUE(is_healthy(worker.run(asking_for("fake_slow_build"), options)));
+  EXPECT_EQ(worker.run(asking_for("fake_hang_build"), options).ending, Ending::TimedOut);
 }
 
 TEST(Faults, EachStageHasItsOwnAllowance) {
