@@ -87,6 +87,11 @@ CREATE TABLE checks (
   outcome TEXT NOT NULL, signature TEXT NOT NULL, status TEXT, PRIMARY KEY (bug, build)
 ) WITHOUT ROWID;
 
+CREATE TABLE replays (
+  name TEXT NOT NULL, target TEXT NOT NULL, outcome TEXT NOT NULL, time INTEGER NOT NULL,
+  PRIMARY KEY (name, target)
+) WITHOUT ROWID;
+
 CREATE TABLE switches (
   bug INTEGER NOT NULL REFERENCES bugs, name TEXT NOT NULL, advice TEXT NOT NULL, cures INTEGER NOT NULL,
   PRIMARY KEY (bug, name)

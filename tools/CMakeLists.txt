@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-clobber_sources(sources cli core campaign triage report)
+clobber_sources(sources cli core campaign triage regress report)
 add_library(tools STATIC ${sources})
 target_link_libraries(tools PUBLIC Threads::Threads PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 foreach(part reducer oracle generator db runner corpus)
@@ -15,6 +15,8 @@ file(CONFIGURE OUTPUT switches.toml.inc CONTENT "R\"toml(@switches@)toml\"\n" @O
 target_include_directories(tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(tools PRIVATE tomlplusplus::tomlplusplus)
+
+include(report/templates.cmake)
 
 clobber_sources(commands commands)
 add_executable(clobber main.cpp ${commands})

@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include "tools/report/escape.hpp"
+#include "tools/report/export.hpp"
+#include "tools/report/template.hpp"
+
+namespace clobber {
+namespace {
+
+std::string describe_launch(const Launch& launch) {
+  const auto size = [&](const Size3& sizes) {
+    return fmt::format("{}", fmt::join(sizes.begin(), sizes.begin() + launch.dimensions, " x "));
+  };
+  return fmt::format("Kernel {}, global size {}, local size {}.", markdown_text(launch.kernel),
+                     size(launch.global), launch.local ? size(*launch.local) : "chosen by the driver");
+}
+
+std::string block_if_any(const std::string& text) { return text.empty() ? "" : markdown_block(text); }
+
+Fields::List value_rows(const Dossier& dossier) {
+  Fields::List rows;
+  for (const Difference& difference : differing_values(dossier)) {
+    rows.emplace_back()
+        .set("place", difference.place())
+        .set("expected", markdown_text(difference.expected))
+        .set("actual", markdown_text(difference.actual));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string format_report(const Dossier& dossier, const Evaluation& evaluation) {
+  // Trackers refuse a text much over 64 KB.
+  constexpr size_t longest_source = 24'000;
+  const Case& test_case = dossier.test_case;
+  Fields::List facts;
+  for (const auto& [label, value] : key_facts(dossier)) {
+    facts.emplace_back().set("label", label).set("value", markdown_text(value));
+  }
+  Fields::List workarounds;
+  for (const std::string& advice : dossier.workarounds)
+    workarounds.emplace_back().set("advice", markdown_text(advice));
+  Fields::List sightings;
+  for (const Sighting& sighting : dossier.sightings) {
+    sightings.emplace_back()
+        .set("driver", markdown_text(sighting.build.title))
+        .set("result", sighting.describe());
+  }
+  Fields::List launches;
+  for (const Launch& launch : test_case.launches) {
+    if (launches.size() < 4) launches.emplace_back().set("shape", describe_launch(launch));
+  }
+  Fields::List values = value_rows(dossier);
+  Fields fields;
+  fields.set("title", markdown_text(dossier.bug.title))
+      .set("detail", markdown_text(dossier.finding.detail))
+      .set(dossier.bug.outcome, true)
+      .set(name_of(evaluation.defined() ? Verdict::Defined : evaluation.verdict), true)
+      .set("problem", markdown_text(evaluation.problem.message))
+      .set("source", test_case.source.size() > longest_source ? "" : markdown_block(test_case.source, "c"))
+      .set("launches", std::move(launches))
+      .set("values_any", !values.empty())
+      .set("values", std::move(values))
+      .set("stack", block_if_any(stack_text(dossier.run)))
+      .set("log", block_if_any(log_text(dossier.run)))
+      .set("facts", std::move(facts))
+      .set("workarounds", std::move(workarounds))
+      .set("sightings_any", sightings.size() > 1)
+      .set("sightings", std::move(sightings));
+  return Template("report.md").render(fields);
+}
+
+}  // namespace clobber

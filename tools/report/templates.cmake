@@ -1,0 +1,10 @@
+# Builds the files of templates/ into the program, as a table that template.cpp includes.
+file(GLOB templates CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/templates/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
+set(template_table "")
+foreach(template ${templates})
+  cmake_path(GET template FILENAME name)
+  file(READ ${template} text)
+  string(APPEND template_table "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT templates.inc CONTENT "@template_table@" @ONLY)
