@@ -61,7 +61,13 @@ class Judge {
 
   Judgement in_light_of(const Evaluation& generic, const Evaluation& own) const {
     switch (own.verdict) {
-      case Verdict::Undefined: return cleared(Outcome::Undefined, summary(case_, own.problem));
+      case Verdict::Undefined: {
+        const bool as_stated = finished() && states_expectations(case_) &&
+                               !compare(case_, stated_reference(case_), run_.launches);
+        return cleared(Outcome::Undefined,
+                       summary(case_, own.problem) +
+                           (as_stated ? "; the output is what the file expects all the same" : ""));
+      }
       case Verdict::Unsupported: return unverified(own.problem);
       case Verdict::Invalid: return of_invalid(generic, own.problem);
       case Verdict::Defined:

@@ -40,7 +40,8 @@ class Listener : public clang::DiagnosticConsumer {
     if (level < clang::DiagnosticsEngine::Warning) return;
     const unsigned id = diagnostic.getID();
     if (id == clang::diag::warn_unsequenced_mod_mod || id == clang::diag::warn_unsequenced_mod_use) {
-      remarks_.unsequenced.push_back(diagnostic.getLocation().getRawEncoding());
+      remarks_.unsequenced.emplace(diagnostic.getLocation().getRawEncoding(),
+                                   diagnostic.getRange(0).getBegin().getRawEncoding());
     }
     const bool error = level > clang::DiagnosticsEngine::Warning;
     const bool extension = clang::DiagnosticIDs::isBuiltinExtensionDiag(id) && remarks_.nonstandard.empty();

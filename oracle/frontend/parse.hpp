@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,8 +26,8 @@ struct Remarks {
   /// The first error; of kind None if there was none.
   Problem error;
   std::vector<std::string> warnings;
-  /// The raw locations of changes that are unsequenced with another use of the same variable.
-  std::vector<unsigned> unsequenced;
+  /// Raw locations: from each change of a variable to another use of it that nothing puts before or after.
+  std::multimap<unsigned, unsigned> unsequenced;
   /// See the members of Evaluation with these names.
   std::string nonstandard;
   std::string caveat;

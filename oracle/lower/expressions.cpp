@@ -1,8 +1,21 @@
+#include <clang/AST/ParentMap.h>
+
 #include "oracle/lower/lowering.hpp"
 
 namespace clobber::lower {
 
 using namespace clang;
+
+namespace {
+
+bool contains(const Stmt* tree, unsigned raw_location) {
+  const auto* expression = llvm::dyn_cast_or_null<Expr>(tree);
+  if (expression != nullptr && expression->getExprLoc().getRawEncoding() == raw_location) return true;
+  return tree != nullptr &&
+         llvm::any_of(tree->children(), [&](const Stmt* child) { return contains(child, raw_location); });
+}
+
+}  // namespace
 
 Value Lowering::value(const Expr* expression) {
   Value result = evaluate(expression, true);
@@ -86,6 +99,8 @@ std::vector<Value> Lowering::operands(llvm::ArrayRef<const Expr*> expressions) {
   for (size_t n = 0; n < values.size(); ++n) {
     const size_t i = options_.reversed ? values.size() - 1 - n : n;
     values[i] = value(expressions[i]);
+    // The value may be a variable's own register, which another operand changes.
+    if (!parsed_.remarks().unsequenced.empty()) values[i] = code_.copy(values[i]);
     // An aggregate's value is only its address so far, and another operand may write there.
     const auto changes = [&](const Expr* other) {
       return other != expressions[i] && survey_.effects(other).writes;
@@ -161,7 +176,15 @@ Value Lowering::logical(const BinaryOperator* expression) {
 }
 
 void Lowering::check_sequenced(const Expr* change) {
-  if (llvm::is_contained(parsed_.remarks().unsequenced, change->getExprLoc().getRawEncoding())) {
+  for (const auto& [place, rival] :
+       llvm::make_range(parsed_.remarks().unsequenced.equal_range(change->getExprLoc().getRawEncoding()))) {
+    const Stmt* common = change;
+    while (common != nullptr && !contains(common, rival)) common = parents_->getParent(common);
+    // C11 6.7.9: initialisers run in some order, which is no fault unless the order changes the result.
+    if (llvm::isa_and_nonnull<InitListExpr>(common)) {
+      lowered_.order_matters = code_.site;
+      continue;
+    }
     code_.trap(
         ProblemKind::Unsequenced,
         "a variable is changed here and used elsewhere in the expression, with no sequence point between");

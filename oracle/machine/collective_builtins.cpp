@@ -78,7 +78,7 @@ std::pair<Accumulator, Word> accumulator(std::string_view operation, Scalar type
     const Instruction sum{
         .op = Op::AddS, .type = type, .spare = static_cast<uint8_t>(64 - 8 * size_of(type))};
     const uint64_t b = known(v[1], "is added by a collective function");
-    return {is_signed(type) ? compute<Op::AddS>(sum, v[0].bits, b) : compute<Op::Add>(sum, v[0].bits, b)};
+    return is_signed(type) ? compute<Op::AddS>(sum, v[0].bits, b) : compute<Op::Add>(sum, v[0].bits, b);
   };
   if (operation != "add") {
     const bool least = operation == "min";

@@ -29,6 +29,8 @@ Explanation explain(Doubt doubt) {
       return {Domain, "the result of smoothstep with a NaN, or with edge0 >= edge1,"};
     case Doubt::Not24Bits: return {Domain, "the result of mul24 or mad24 with a factor of more than 24 bits"};
     case Doubt::OutsideImage: return {Sampler, "a pixel read from outside the image with no addressing mode"};
+    case Doubt::Overflow: return {SignedOverflow, "a vector lane that overflowed its signed type"};
+    case Doubt::ZeroDivisor: return {DivisionByZero, "a vector lane that was divided by zero"};
     case Doubt::DeviceChoice: break;
   }
   return {ImplementationDefined, "a value that the device may choose"};
@@ -41,6 +43,9 @@ void fail_use(Tag tag, std::string_view use) {
   const Explanation explanation = explain(tag::doubt(reason));
   Fault fault{explanation.kind, fmt::format("{} {}", explanation.subject, use)};
   if (tag::site(reason) != 0) fault.marks.push_back({tag::site(reason), std::string(explanation.origin)});
+  fault.blames_first_mark =
+      !fault.marks.empty() && !tag::is_blank(reason) && explanation.kind != ProblemKind::FloatLatitude;
+  fault.action = fault.blames_first_mark ? "used" : "";
   throw std::move(fault);
 }
 

@@ -26,6 +26,8 @@ struct Fault {
   std::string action;
   std::optional<unsigned> argument;
   std::optional<unsigned> launch;
+  /// The first of the other places is the one to mend, so a report names it first.
+  bool blames_first_mark = false;
 };
 
 /// The fault of relying on a value with this tag. `use` ends the sentence: "decides a branch".

@@ -47,10 +47,20 @@ Tag pointer_with_number(const Machine& machine, const WorkItem& item, const Inst
   return tag::undefined(Doubt::Address);
 }
 
+/// The `&&` or `||` of vectors, whose one side decides a lane that the other could not compute.
+bool absorbs(Op op, Word decisive, Word other) {
+  const bool failed = tag::is_undefined(other.tag) && tag::doubt(other.tag) >= Doubt::Overflow;
+  return failed &&
+         ((op == Op::And && decisive == Word{}) || (op == Op::Or && decisive == Word{~uint64_t{0}}));
+}
+
 }  // namespace
 
-void fail_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b) {
+Word failed_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b) {
   const Op op = instruction.op;
+  if (instruction.flag)
+    return {0,
+            tag::undefined(op >= Op::Div && b == 0 ? Doubt::ZeroDivisor : Doubt::Overflow, instruction.site)};
   if (op >= Op::Div && b == 0) throw Fault{ProblemKind::DivisionByZero, "integer division by zero"};
   const char symbol = op == Op::AddS   ? '+'
                       : op == Op::SubS ? '-'
@@ -68,7 +78,9 @@ Tag integer_result_tag(const Machine& machine, const WorkItem& item, const Instr
   const Op op = branch ? static_cast<Op>(static_cast<int>(instruction.op) - static_cast<int>(Op::IfEq) +
                                          static_cast<int>(Op::Eq))
                        : instruction.op;
-  if (op >= Op::Div && op <= Op::RemS) known(b, "is a divisor");
+  if (op >= Op::Div && op <= Op::RemS && (!instruction.flag || tag::is_blank(b.tag)))
+    known(b, "is a divisor");
+  if (absorbs(op, a, b) || absorbs(op, b, a)) return tag::exact;
   for (const Word operand : {a, b}) {
     if (tag::is_blank(operand.tag) && !instruction.flag && op != Op::Wrap)
       fail_use(operand.tag, branch ? "decides a branch" : "is used in arithmetic");

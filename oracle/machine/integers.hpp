@@ -6,7 +6,9 @@
 
 namespace clobber::machine {
 
-[[noreturn]] void fail_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b);
+/// Overflow or division by zero: a fault for a scalar. A vector's lane is only put in doubt, because vector
+/// code guards an operation by selecting its result afterwards.
+Word failed_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b);
 
 /// The tag of an integer instruction's result when an operand is not exact. Faults if that is not allowed.
 Tag integer_result_tag(const Machine& machine, const WorkItem& item, const Instruction& instruction, Word a,
@@ -23,7 +25,7 @@ constexpr bool holds(uint64_t a, uint64_t b) {
 }
 
 template <Op op>
-[[gnu::always_inline]] inline uint64_t compute(const Instruction& instruction, uint64_t a, uint64_t b) {
+[[gnu::always_inline]] inline Word compute(const Instruction& instruction, uint64_t a, uint64_t b) {
   const unsigned spare = instruction.spare;
   const auto wrapped = [&](uint64_t bits) { return bits << spare >> spare; };
   const auto typed = [&](uint64_t bits) -> uint64_t {
@@ -42,28 +44,29 @@ template <Op op>
     const bool overflow = op == Op::AddS   ? __builtin_add_overflow(top_a, top_b, &top)
                           : op == Op::SubS ? __builtin_sub_overflow(top_a, top_b, &top)
                                            : __builtin_mul_overflow(top_a, signed_b, &top);
-    if (overflow) fail_arithmetic(instruction, a, b);
-    return top >> spare;
+    if (overflow) return failed_arithmetic(instruction, a, b);
+    return {static_cast<uint64_t>(top >> spare)};
   } else if constexpr (op == Op::DivS || op == Op::RemS) {
-    if (b == 0 || (signed_b == -1 && a << spare == uint64_t{1} << 63)) fail_arithmetic(instruction, a, b);
-    return op == Op::DivS ? signed_a / signed_b : signed_a % signed_b;
+    if (b == 0 || (signed_b == -1 && a << spare == uint64_t{1} << 63))
+      return failed_arithmetic(instruction, a, b);
+    return {static_cast<uint64_t>(op == Op::DivS ? signed_a / signed_b : signed_a % signed_b)};
   } else if constexpr (op == Op::Div || op == Op::Rem) {
-    if (b == 0) fail_arithmetic(instruction, a, b);
-    return op == Op::Div ? a / b : a % b;
+    if (b == 0) return failed_arithmetic(instruction, a, b);
+    return {op == Op::Div ? a / b : a % b};
   } else if constexpr (op >= Op::Eq) {
-    return holds<op>(a, b) ? (instruction.flag ? ~uint64_t{0} : 1) : 0;
+    return {holds<op>(a, b) ? (instruction.flag ? ~uint64_t{0} : 1) : 0};
   } else {
     switch (op) {
-      case Op::Add: return wrapped(a + b);
-      case Op::Sub: return wrapped(a - b);
-      case Op::Mul: return wrapped(a * b);
-      case Op::And: return a & b;
-      case Op::Or: return a | b;
-      case Op::Xor: return a ^ b;
-      case Op::Shl: return typed(a << count);
-      case Op::Shr: return a >> count;
-      case Op::ShrS: return signed_a >> count;
-      default: return typed(a);
+      case Op::Add: return {wrapped(a + b)};
+      case Op::Sub: return {wrapped(a - b)};
+      case Op::Mul: return {wrapped(a * b)};
+      case Op::And: return {a & b};
+      case Op::Or: return {a | b};
+      case Op::Xor: return {a ^ b};
+      case Op::Shl: return {typed(a << count)};
+      case Op::Shr: return {a >> count};
+      case Op::ShrS: return {static_cast<uint64_t>(signed_a >> count)};
+      default: return {typed(a)};
     }
   }
 }

@@ -141,11 +141,14 @@ class Interpreter {
     const Word a = r_[in.a];
     const Word b = r_[in.b];
     if ((a.tag | b.tag) == 0) [[likely]] {
-      r_[in.to] = {compute<op>(in, a.bits, b.bits)};
-      return;
+      r_[in.to] = compute<op>(in, a.bits, b.bits);
+    } else {
+      const Tag result = integer_result_tag(machine_, item_, in, a, b);
+      r_[in.to] = tag::is_undefined(result) ? Word{} : compute<op>(in, a.bits, b.bits);
+      if (result != tag::exact) r_[in.to].tag = result;
     }
-    const Tag result = integer_result_tag(machine_, item_, in, a, b);
-    r_[in.to] = {tag::is_undefined(result) ? 0 : compute<op>(in, a.bits, b.bits), result};
+    if (op >= Op::Div && op <= Op::RemS && in.flag && r_[in.to].tag != tag::exact)
+      machine_.sensitivities.bad_division = in.site;
   }
 
   template <Op op>

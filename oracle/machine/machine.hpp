@@ -19,6 +19,8 @@ struct Sensitivities {
   bool sub_groups = false;
   /// A pointer cast between types that may not alias.
   std::optional<SiteId> type_punning;
+  /// A lane whose division has no result. OpenCL C forbids a trap there, but LLVM does not know that.
+  std::optional<SiteId> bad_division;
 };
 
 struct ImageArgument {

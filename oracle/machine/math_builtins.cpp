@@ -122,7 +122,8 @@ Word exponent_of(Real x) {
 }
 
 Word gamma_sign(Real x) {
-  if (!std::isfinite(x) || (x <= 0 && x == std::floor(x))) return doubtful(Doubt::DeviceChoice);
+  if (!std::isfinite(x)) return doubtful(Doubt::DeviceChoice);
+  if (x <= 0 && x == std::floor(x)) return whole(0);
   return whole(x > 0 || std::fmod(std::floor(x), 2.0L) == 0 ? 1 : -1);
 }
 

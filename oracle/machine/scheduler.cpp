@@ -52,7 +52,7 @@ void Scheduler::run_group(uint32_t group) {
   std::iota(ready.begin(), ready.end(), 0);
   while (!ready.empty()) {
     arrange(ready);
-    for (const uint32_t local_number : ready) take_turn(group, local_number);
+    take_turns(group, ready);
     std::erase_if(ready, [&](uint32_t local_number) { return members_[local_number].state != State::Ready; });
     if (!ready.empty() || release(Scope::Group, 0, size, ready)) continue;
     for (uint32_t first = 0; first < size; first += sub_group_size)
@@ -89,6 +89,24 @@ std::unique_ptr<WorkItem> Scheduler::start(uint32_t group, uint32_t local_number
   item->group_id = Grid::coordinates(group, machine_.grid.groups());
   prepare_(*item);
   return item;
+}
+
+void Scheduler::take_turns(uint32_t group, const std::vector<uint32_t>& ready) {
+  // A bad value may have come from a read that races with a write which has not run yet. The race is the
+  // better report, so the other work-items still get their turns.
+  std::optional<Fault> first;
+  for (const uint32_t local_number : ready) {
+    try {
+      take_turn(group, local_number);
+    } catch (Fault& fault) {
+      if (fault.kind == ProblemKind::Race) throw;
+      const bool gave_up =
+          fault.kind >= ProblemKind::NotModelled || fault.kind == ProblemKind::WaitsOnOtherGroup;
+      if (!first) first = std::move(fault);
+      if (gave_up) break;
+    }
+  }
+  if (first) throw Fault(*first);
 }
 
 void Scheduler::take_turn(uint32_t group, uint32_t local_number) {

@@ -34,6 +34,7 @@ class Scheduler {
 
   void run_group(uint32_t group);
   void arrange(std::vector<uint32_t>& numbers);
+  void take_turns(uint32_t group, const std::vector<uint32_t>& ready);
   void take_turn(uint32_t group, uint32_t local_number);
   std::unique_ptr<WorkItem> start(uint32_t group, uint32_t local_number);
   void check_progress(WorkItem& item);

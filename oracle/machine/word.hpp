@@ -35,6 +35,8 @@ enum class Doubt : uint8_t {
   Not24Bits,
   OutsideImage,
   DeviceChoice,
+  Overflow,
+  ZeroDivisor,
 };
 
 namespace tag {

@@ -119,6 +119,10 @@ class Evaluator {
       }
     }
     evaluation_.uses_sub_groups = seen_.sub_groups;
+    if (seen_.bad_division)
+      evaluation_.caveat =
+          fmt::format("line {} divides a lane by zero or overflows it, and then drops that lane",
+                      site(*seen_.bad_division).line);
     if (seen_.type_punning)
       evaluation_.caveat = fmt::format("line {} casts a pointer between types that may not alias",
                                        site(*seen_.type_punning).line);
@@ -182,6 +186,7 @@ class Evaluator {
                                                   actor(grid_, *mark.item))
                                     : mark.label;
     }
+    if (fault.blames_first_mark && problem.sites.size() > 1) std::swap(problem.sites[0], problem.sites[1]);
     if (fault.kind == ProblemKind::Race && seen_.atomic_order && seen_.fences) {
       problem.kind = ProblemKind::NotModelled;
       problem.message =
