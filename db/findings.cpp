@@ -82,10 +82,6 @@ void move_finding(Database& database, Id finding, Id bug, Author author) {
   transaction.commit();
 }
 
-void delete_stray(Database& database, Id finding) {
-  database.query("DELETE FROM findings WHERE id = ? AND bug IS NULL", {finding});
-}
-
 void trim_duplicates(Database& database, Id bug, unsigned kept) {
   database.query(
       "DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE bug = ?1 AND state = 'duplicate' AND "

@@ -7,7 +7,7 @@ namespace clobber::db {
 enum class FindingState : uint8_t {
   Waiting,     ///< Not reduced yet; a later campaign takes it up. A crash has its bug already.
   Reduced,     ///< Reduced and in a bug.
-  Duplicate,   ///< Put in a known bug without a full reduction.
+  Duplicate,   ///< Not fully reduced, and never will be: in a known bug, or in none if that is only likely.
   Unrepeated,  ///< It never happened again, so it is in no bug.
   Doubted,     ///< Every target disagrees with the evaluator in the same way, so it is in no bug.
 };
@@ -82,8 +82,6 @@ constexpr auto names_of(Author) { return names("clobber", "user"); }
 /// Puts the finding, and its hit, in another bug. A user's move pins it; Clobber's leaves a pinned one alone.
 void move_finding(Database& database, Id finding, Id bug, Author author);
 
-/// Does nothing to one that is in a bug.
-void delete_stray(Database& database, Id finding);
 /// Deletes all but the `kept` oldest of the bug's unpinned duplicates. Their hits stay.
 void trim_duplicates(Database& database, Id bug, unsigned kept);
 /// Deletes all but the `kept` newest of the build's findings that are in this state and in no bug.

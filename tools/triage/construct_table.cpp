@@ -116,7 +116,7 @@ std::string describe_constructs(const Constructs& constructs) {
     ranked.emplace_back(entry.weight + construct_weight(entry.implies[0]) / 2,
                         fmt::format(fmt::runtime(entry.phrase), construct.substr(entry.name.size())));
   }
-  std::ranges::stable_sort(ranked, std::greater(), &decltype(ranked)::value_type::first);
+  std::ranges::sort(ranked, std::greater());
   size_t count = std::min<size_t>(ranked.size(), 3);
   while (count > 1 && ranked[count - 1].first < 1) --count;
   std::string text;

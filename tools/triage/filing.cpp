@@ -176,11 +176,18 @@ Filed file_stray(db::Database& database, const Target& target, const Failure& fa
                  const Provenance& provenance, Repeats repeats, FindingState state) {
   db::Transaction transaction(database);
   db::Finding finding = finding_of(database, target, failure, provenance, repeats);
+  finding.id = store(database, finding, failure);
+  shelve(database, finding, state);
+  transaction.commit();
+  return {.finding = finding.id, .state = state};
+}
+
+void shelve(db::Database& database, db::Finding finding, FindingState state) {
+  db::Transaction transaction(database);
   finding.state = state;
-  const db::Id id = store(database, finding, failure);
+  db::update_finding(database, finding);
   db::trim_strays(database, finding.build, state, strays_kept);
   transaction.commit();
-  return {.finding = id, .state = state};
 }
 
 Filed file_reduced(db::Database& database, const Target& target, db::Finding finding, const Failure& reduced,

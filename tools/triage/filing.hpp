@@ -46,6 +46,9 @@ Filed file_failure(db::Database& database, const Target& target, const Failure& 
 Filed file_stray(db::Database& database, const Target& target, const Failure& failure,
                  const Provenance& provenance, Repeats repeats, db::FindingState state);
 
+/// Ends the work on a finding that is in no bug, leaving it in `state`. Only the latest of those are kept.
+void shelve(db::Database& database, db::Finding finding, db::FindingState state);
+
 /// Stores a finding that has been reduced and investigated. A vague failure joins the bug that it is most
 /// like, or starts one. Where the case fails alike on another version of the driver, that is the same bug.
 Filed file_reduced(db::Database& database, const Target& target, db::Finding finding, const Failure& reduced,

@@ -2,28 +2,12 @@
 
 #include <algorithm>
 
-#include "corpus/case_file.hpp"
+#include "runner/health.hpp"
 
 namespace clobber {
 namespace {
 
 constexpr unsigned attempts_when_flaky = 4;
-
-constexpr std::string_view health_case = R"cl(/*!
-[config]
-name: health
-kernel_name: health
-dimensions: 1
-global_size: 2 0 0
-local_size: 1 0 0
-
-[test]
-name: run
-arg_in: 0 buffer uint[2] 20 40
-arg_out: 0 buffer uint[2] 21 41
-!*/
-kernel void health(global uint *data) { data[get_global_id(0)] += 1; }
-)cl";
 
 bool is_answer(Outcome outcome) { return outcome != Outcome::Skipped && outcome != Outcome::Inconclusive; }
 
@@ -80,7 +64,7 @@ Repeats confirm(Lab& lab, const Target& target, const Failure& failure, Failure*
 }
 
 bool is_healthy(Lab& lab, const Target& target, std::string* complaint) {
-  const Judgement judgement = lab.run(target, parse_case(health_case)).judgement;
+  const Judgement judgement = lab.run(target, health_case()).judgement;
   if (complaint != nullptr) *complaint = std::string(name_of(judgement.outcome)) + ": " + judgement.detail;
   return judgement.outcome == Outcome::Pass;
 }

@@ -65,7 +65,8 @@ Worker& Lab::worker(const Target& target) {
 Seconds Lab::cpu() const {
   timespec own{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
-  return driver_cpu() + std::chrono::seconds(own.tv_sec) + std::chrono::nanoseconds(own.tv_nsec);
+  return driver_cpu() + analyser_.cpu() + std::chrono::seconds(own.tv_sec) +
+         std::chrono::nanoseconds(own.tv_nsec);
 }
 
 Seconds Lab::driver_cpu() const {

@@ -41,6 +41,7 @@ class Resolver {
  private:
   Filed carry_out() {
     if (!reproduce()) return leave(lab_.stopped() ? FindingState::Waiting : FindingState::Unrepeated);
+    if (!finding_.bug && !is_healthy(lab_, target_)) return leave(FindingState::Waiting);
     if (options_.reduce) reduce();
     result_.constructs = find_constructs(failure_.test_case, lab_.analyser());
     if (lab_.stopped()) return leave(FindingState::Waiting);
@@ -148,9 +149,13 @@ class Resolver {
 
   /// A finding that has a bug stays in it, as it is.
   Filed leave(FindingState state) {
-    finding_.state = finding_.bug && state != FindingState::Waiting ? FindingState::Duplicate : state;
-    db::update_finding(desk_.database, finding_);
-    return {finding_.id, finding_.bug, false, finding_.state};
+    if (finding_.bug && state != FindingState::Waiting) state = FindingState::Duplicate;
+    if (state == FindingState::Waiting) {
+      db::update_finding(desk_.database, finding_);
+    } else {
+      shelve(desk_.database, finding_, state);
+    }
+    return {finding_.id, finding_.bug, false, state};
   }
 
   const Desk& desk_;

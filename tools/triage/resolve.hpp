@@ -30,7 +30,7 @@ struct ResolveOptions {
 };
 
 struct Resolution {
-  /// Still Waiting if the lab was stopped; the progress is stored.
+  /// Still Waiting if the lab was stopped or the target is not healthy; the progress is stored.
   Filed filed;
   /// What is left of the case.
   Constructs constructs;
