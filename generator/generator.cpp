@@ -18,17 +18,10 @@ constexpr unsigned most_attempts = 3000;
 void damage(Builder& b, Case& test_case) {
   test_case.launches.clear();
   // One fault at a time gets furthest into a compiler.
-  bool damaged = b.take("odd-constructs");
-  if (damaged) gen::add_odd_constructs(b, test_case.source);
-  if (b.take("type-damage", damaged ? 30 : 100)) {
-    gen::damage_types(b.random, test_case.source);
-    damaged = true;
-  }
-  if (b.take("token-damage", damaged ? 30 : 100)) {
-    gen::damage_tokens(b.random, test_case.source);
-    damaged = true;
-  }
-  if (damaged) b.features.use("crash-only");
+  const auto take = [&](gen::Feature kind) { return b.take(kind, b.features.used("crash-only") ? 30 : 100); };
+  if (take("odd-constructs")) gen::add_odd_constructs(b, test_case.source);
+  if (take("type-damage")) gen::damage_types(b.random, test_case.source);
+  if (take("token-damage")) gen::damage_tokens(b.random, test_case.source);
 }
 
 GeneratedCase finish(const Builder& b, const GenerationRequest& request, Case test_case) {
@@ -64,7 +57,8 @@ DeviceProfile portable_device(const std::vector<std::string>& features) {
   for (const std::string& name : features) {
     const FeatureInfo& feature = gen::feature_table.at(gen::checked_feature_index(name));
     if (!feature.needs.empty() && !device.has(feature.needs)) device.features.emplace_back(feature.needs);
-    if ((name == "opencl-c-2" || feature.parent == "opencl-c-2") && !device.has_language(300)) {
+    const bool newer = name == "opencl-c-2" || feature.parent == "opencl-c-2" || name == "blocks";
+    if (newer && !device.has_language(300)) {
       device.version = 300;
       device.language_versions.push_back(300);
     }

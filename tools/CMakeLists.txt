@@ -26,3 +26,5 @@ foreach(helper clobber-worker clobber-analyser)
     add_dependencies(clobber ${helper})
   endif()
 endforeach()
+
+add_subdirectory(bench)

@@ -139,7 +139,7 @@ inline constexpr auto feature_table = std::to_array<FeatureInfo>({
     {"work-group-functions", "work_group_reduce, scan, broadcast, any and all", "opencl-c-2",
      "__opencl_c_work_group_collective_functions", 50},
     {"sub-groups", "sub-group queries and collectives", "opencl-c-2", "__opencl_c_subgroups", 35},
-    {"blocks", "blocks that capture variables", "opencl-c-2", "__opencl_c_device_enqueue", 25},
+
     // Launches and builds.
     {"several-dimensions", "launches in two and three dimensions", "", "", 30},
     {"tiny-groups", "groups of one or two work-items", "", "", 8},
@@ -156,6 +156,7 @@ inline constexpr auto feature_table = std::to_array<FeatureInfo>({
     {"math-options", "-cl-mad-enable and -cl-denorms-are-zero", "", "", 8},
     // Nearly valid programs.
     {"crash-only", "a nearly valid program with no launches; only on request", "", "", 0},
+    {"blocks", "blocks that capture variables", "crash-only", "__opencl_c_device_enqueue", 30},
     {"token-damage", "tokens dropped, doubled, swapped and replaced", "crash-only", "", 35},
     {"type-damage", "types, qualifiers and operands exchanged for others", "crash-only", "", 45},
     {"odd-constructs", "unusual declarations, casts, attributes and built-in calls", "crash-only", "", 75},

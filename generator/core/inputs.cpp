@@ -48,7 +48,7 @@ Type small_number(Builder& b) {
   return type;
 }
 
-Type maybe_array(Builder& b, Type type, unsigned percent) {
+Type maybe_array(Builder& b, const Type& type, unsigned percent) {
   const unsigned most = std::min(8U, most_scalars / type.scalars());
   return most > 1 && b.take("arrays", percent) ? type.array_of(b.random.between(2, most)) : type;
 }

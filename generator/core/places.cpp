@@ -67,6 +67,7 @@ void add_terms(Builder& b, const Place& place, std::vector<Value>& terms) {
 Value weighted_sum(const std::vector<Value>& terms) {
   if (terms.size() == 1) return terms.front();
   std::vector<std::string> products;
+  products.reserve(terms.size());
   for (const Value& term : terms) {
     products.push_back(products.empty() ? fill("$", {term}) : fill("$ * $", {2 * products.size() + 1, term}));
   }
@@ -132,10 +133,9 @@ Place descend(Builder& b, Place whole, const Query& query) {
       whole = subscript(whole, index);
       continue;
     }
-    std::vector<unsigned> weights;
-    for (const Field& field : whole.type.record->fields)
-      weights.push_back(reachable(field.type, query) ? 1 : 0);
-    whole = member(whole, whole.type.record->fields[b.random.weighted(weights).value()]);
+    const std::vector<Field>& fields = whole.type.record->fields;
+    const auto leads_there = [&](const Field& field) { return reachable(field.type, query); };
+    whole = member(whole, fields[b.random.weighted(fields, leads_there).value()]);
   }
   return whole;
 }

@@ -42,6 +42,12 @@ class Random {
     for (unsigned rest = below(total); rest >= weights[index]; ++index) rest -= weights[index];
     return index;
   }
+  template <class T, class Weigh>
+  std::optional<size_t> weighted(const std::vector<T>& items, const Weigh& weigh) {
+    std::vector<unsigned> weights(items.size());
+    for (size_t i = 0; i < items.size(); ++i) weights[i] = weigh(items[i]);
+    return weighted(weights);
+  }
   template <class T>
   void shuffle(std::vector<T>& items) {
     for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);

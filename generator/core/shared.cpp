@@ -83,11 +83,7 @@ std::optional<size_t> add_array(Builder& b, const std::function<Type()>& make_sl
 std::optional<size_t> shared_array(Builder& b, const std::function<bool(const SharedArray&)>& matches,
                                    const std::function<Type()>& slot) {
   if (b.pure()) return std::nullopt;
-  const auto existing = [&] {
-    std::vector<unsigned> weights;
-    for (const SharedArray& array : b.kernel.shared) weights.push_back(matches(array) ? 1 : 0);
-    return b.random.weighted(weights);
-  };
+  const auto existing = [&] { return b.random.weighted(b.kernel.shared, matches); };
   if (!existing() || b.random.chance(15)) add_array(b, slot);
   return existing();
 }

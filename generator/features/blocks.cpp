@@ -3,9 +3,10 @@
 namespace clobber::gen {
 namespace {
 
-/// A block sees copies of the variables that it names, and cannot capture an array.
+/// A block sees copies of the variables that it names, and cannot capture an array. The evaluator does not
+/// model blocks, so only crash-only programs have them.
 bool block(Builder& b) {
-  if (b.functions.size() > 1) return false;
+  if (b.language < 200 || b.functions.size() > 1) return false;
   Function inside{.role = Function::Role::Pure, .control = {.divergent = true, .dead = true}};
   for (Place place : b.function().places) {
     if (!place.type.is_number() || !place.claims.empty()) continue;
@@ -36,6 +37,6 @@ bool block(Builder& b) {
 
 }  // namespace
 
-void add_blocks(Rules& rules) { rules.statements.push_back({"blocks", 6, block}); }
+void add_blocks(Rules& rules) { rules.statements.push_back({"blocks", 20, block}); }
 
 }  // namespace clobber::gen

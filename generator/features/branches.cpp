@@ -74,8 +74,8 @@ bool switch_statement(Builder& b) {
       convert(b, step == 1 ? picked : arithmetic(b, '*', picked, literal(uint_type, step)), type);
   const bool divergent = picked.uniformity == Uniformity::Item || b.control().divergent;
 
-  std::vector<std::string> labels;
-  for (unsigned i = 0; i < values; ++i) labels.push_back(fill("case $", {i * step}));
+  std::vector<std::string> labels(values);
+  for (unsigned i = 0; i < values; ++i) labels[i] = fill("case $", {i * step});
   if (b.random.chance(60)) labels[b.random.below(values)] = "default";
   if (b.random.chance(30)) b.random.shuffle(labels);
   if (values > 2 && b.random.chance(30)) labels.pop_back();

@@ -37,9 +37,9 @@ Value collective(Builder& b, std::string_view scope, const std::string& leader, 
 
 bool work_group_function(Builder& b) {
   if (!can_synchronise(b)) return false;
-  std::vector<std::string> leader;
-  for (unsigned d = 0; d < b.kernel.shape.dimensions; ++d)
-    leader.push_back(fill("$", {b.random.below(b.kernel.shape.local.at(d))}));
+  std::vector<std::string> leader(b.kernel.shape.dimensions);
+  for (size_t d = 0; d < leader.size(); ++d)
+    leader[d] = fill("$", {b.random.below(b.kernel.shape.local.at(d))});
   note_synchronisation(b);
   declare_value(b, collective(b, "work_group", join(leader), Uniformity::Group));
   return true;

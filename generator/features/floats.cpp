@@ -25,6 +25,8 @@ const char* rounding_mode(Builder& b) { return b.random.pick({"", "_rte", "_rtz"
 
 std::optional<Value> fused(Builder& b, const Want& want) {
   if (want.integer() && b.random.chance(80)) return std::nullopt;
+  // In half precision it has an error bound.
+  if (want.type.scalar == Scalar::Half) return std::nullopt;
   const Want operand = floating_operand(want);
   const Value x = small_float(b, operand);
   const Value y = small_float(b, operand);

@@ -87,6 +87,7 @@ std::string qualifiers(Builder& b, const Helper& helper, const std::string& para
 void define_helper(Builder& b, Helper& helper, const Phase& entry) {
   const Function& function = b.function();
   std::vector<std::string> parameters;
+  parameters.reserve(helper.parameters.size());
   for (const Helper::Parameter& parameter : helper.parameters)
     parameters.push_back(declaration(b, parameter));
   for (const Resource& resource : b.kernel.resources) {
@@ -165,6 +166,7 @@ std::string argument(Builder& b, const Helper::Parameter& parameter) {
 
 std::string call_text(Builder& b, const Helper& helper) {
   std::vector<std::string> arguments;
+  arguments.reserve(helper.parameters.size());
   for (const Helper::Parameter& parameter : helper.parameters) arguments.push_back(argument(b, parameter));
   arguments.insert(arguments.end(), helper.resources.begin(), helper.resources.end());
   b.function().most_repeats = std::max(b.function().most_repeats, b.control().repeats * helper.repeats);
@@ -183,6 +185,7 @@ bool callable(Builder& b, const Helper& helper) {
 /// A helper that may be called here, or a new one.
 std::optional<Helper> choose_helper(Builder& b, const std::optional<ElementType>& pure_result) {
   std::vector<unsigned> weights;
+  weights.reserve(b.kernel.helpers.size() + 1);
   for (const Helper& helper : b.kernel.helpers)
     weights.push_back(helper.pure == pure_result.has_value() && callable(b, helper) ? 2 : 0);
   weights.push_back(b.kernel.helpers.size() < most_helpers && b.functions.size() < 3 && b.budget > 0 &&

@@ -102,12 +102,10 @@ std::optional<Value> excess_dimension(Builder& b, const Want& want) {
 /// Gives the compiler a value to keep, across branches and barriers.
 std::optional<Value> repeated(Builder& b, const Want& want) {
   const std::vector<Value>& known = b.function().expressions;
-  std::vector<unsigned> weights;
-  for (const Value& value : known) {
+  const auto index = b.random.weighted(known, [&](const Value& value) {
     const bool usable = value.uniformity <= want.most && value.text.size() < 60;
-    weights.push_back(!usable ? 0 : value.type == want.type ? 6 : 1);
-  }
-  const auto index = b.random.weighted(weights);
+    return !usable ? 0 : value.type == want.type ? 6 : 1;
+  });
   return index ? std::optional(known[*index]) : std::nullopt;
 }
 

@@ -8,7 +8,7 @@ namespace {
 bool is_object(const Type& type) { return !type.is_array(); }
 
 std::optional<Place> find_target(Builder& b, const std::function<bool(const Type&)>& matches) {
-  const auto writable =
+  auto writable =
       b.random.chance(75)
           ? find_place(b,
                        {.access = Access::Write, .matches = matches, .accepts = varies, .addressable = true})
