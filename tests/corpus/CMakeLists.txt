@@ -1,0 +1,1 @@
+clobber_test(corpus LINK corpus)
