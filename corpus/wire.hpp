@@ -119,9 +119,11 @@ void read(std::span<const uint8_t>& in, T& value) {
       value.resize(count);
       take(in, value.data(), count * sizeof(typename T::value_type));
     } else {
+      value.clear();
       for (uint64_t i = 0; i < count; ++i) read(in, value.emplace_back());
     }
   } else if constexpr (is_a<T, std::optional>) {
+    value.reset();
     if (read_as<bool>(in)) read(in, value.emplace());
   } else if constexpr (is_a<T, std::variant>) {
     read_alternative(in, value, read_as<uint8_t>(in));

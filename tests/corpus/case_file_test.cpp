@@ -163,6 +163,16 @@ TEST(Wire, RefusesEveryTruncatedMessage) {
   }
 }
 
+TEST(Wire, ReplacesDefaultValues) {
+  struct Defaults {
+    std::vector<std::string> words{"default"};
+    std::optional<int> number = 1;
+  };
+  const auto read = wire::decode<Defaults>(wire::encode(Defaults{{"sent"}, std::nullopt}));
+  EXPECT_THAT(read.words, ElementsAre("sent"));
+  EXPECT_FALSE(read.number);
+}
+
 TEST(Scalars, HalvesRoundTripAndRoundToEven) {
   for (uint64_t bits = 0; bits <= 0x7c00; ++bits)
     ASSERT_EQ(floating_bits(Scalar::Half, floating_value(Scalar::Half, bits)), bits);

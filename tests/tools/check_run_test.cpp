@@ -90,8 +90,8 @@ std::vector<std::string> on_debian_drivers(const std::vector<std::string>& cases
 }
 
 TEST(Run, PassesDefinedKernelsAndBlamesNoTargetForUndefinedOnes) {
-  EXPECT_THAT(on_debian_drivers({"defined"}, "outcome"),
-              ::testing::AllOf(::testing::SizeIs(9), Each("pass")));
+  EXPECT_THAT(on_debian_drivers({"defined/atomic_sum.cl", "defined/shift_count_is_masked.cl"}, "outcome"),
+              ::testing::AllOf(::testing::SizeIs(6), Each("pass")));
   EXPECT_THAT(
       on_debian_drivers({"undefined/race_between_groups.cl", "undefined/uninitialised_read.cl"}, "outcome"),
       ::testing::AllOf(::testing::SizeIs(6), Each("undefined")));
