@@ -127,6 +127,7 @@ class Reports : public ::testing::Test {
 TEST_F(Reports, ReproPassesEveryKindOfArgumentOnACorrectDriver) {
   add_bug("wrong", R"(/*!
 [config]
+require_device_extensions: cl_khr_byte_addressable_store
 kernel_name: k
 dimensions: 2
 global_size: 2 1 0

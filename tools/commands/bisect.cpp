@@ -38,7 +38,8 @@ struct Release {
   std::string problem;
 
   std::string title() const {
-    return target && target->name != name ? fmt::format("{} ({})", target->name, name) : name;
+    if (!target) return name;
+    return target->name.starts_with(name) ? target->name : fmt::format("{} ({})", target->name, name);
   }
 };
 

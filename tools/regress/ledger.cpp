@@ -32,15 +32,8 @@ std::map<std::string, db::Check> latest_checks(db::Database& database, db::Id bu
   return latest;
 }
 
-bool on_own_driver(const Replayed& result) {
-  if (result.slot == nullptr) return false;
-  const Target& target = result.slot->target;
-  return target.name == result.subject->bug->target ||
-         target.fingerprint.platform == result.subject->platform;
-}
-
 bool fails_as_bug(const Replayed& result) {
-  return on_own_driver(result) && name_of(result.judgement.outcome) == result.subject->bug->outcome;
+  return result.on_own_driver() && name_of(result.judgement.outcome) == result.subject->bug->outcome;
 }
 
 /// Brings the checks and the status of one bug up to date.
@@ -86,7 +79,7 @@ class BugUpdate {
   static std::optional<Status> status_after(const Replayed& result, const db::Check& old) {
     if (result.change == Change::Pass) return old.status ? std::optional(Status::Fixed) : std::nullopt;
     if (result.change == Change::Fixed)
-      return on_own_driver(result) ? std::optional(Status::Fixed) : std::nullopt;
+      return result.on_own_driver() ? std::optional(Status::Fixed) : std::nullopt;
     if (!fails_as_bug(result) && !old.status) return std::nullopt;
     if (result.change == Change::Regressed) return Status::Regressed;
     return has_bug(old) ? old.status : Status::Open;
@@ -95,7 +88,7 @@ class BugUpdate {
   bool is_replaced(const std::string& name) const {
     const auto is_run = [&](const Replayed& r) { return r.slot != nullptr && r.slot->target.name == name; };
     const auto replaces = [&](const Replayed& r) {
-      if (r.change != Change::Fixed || !on_own_driver(r)) return false;
+      if (r.change != Change::Fixed || !r.on_own_driver()) return false;
       const bool by_file = r.slot->label != r.slot->target.name;
       return by_file || (coverage_ == Coverage::Everything && is_earlier_release(name, r.slot->target.name));
     };
@@ -150,7 +143,7 @@ History load_history(db::Database& database, std::span<const Subject> subjects) 
 }
 
 Change weigh_against_bug(const Replayed& result) {
-  if (!result.subject->bug || !fails_as_bug(result)) return result.change;
+  if (!fails_as_bug(result)) return result.change;
   if (result.subject->bug->status == Status::Fixed) return Change::Regressed;
   return result.change == Change::New ? Change::StillFailing : result.change;
 }

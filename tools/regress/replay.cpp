@@ -13,6 +13,8 @@
 namespace clobber {
 namespace {
 
+bool is_file(const std::string& name) { return name.ends_with(".icd"); }
+
 /// A label is one word of a baseline.
 std::string label_of(const std::string& name) {
   std::string label = printable(name);
@@ -46,7 +48,8 @@ void add_missing_targets(std::vector<Replayed>& results, std::span<const Slot> s
     const auto stands_for = [&](const Slot& slot) {
       return slot.label == known.first || is_earlier_release(known.first, slot.label);
     };
-    if (!is_failure(known.second) || std::ranges::any_of(slots, stands_for)) continue;
+    // A file is a target only when it is named.
+    if (!is_failure(known.second) || is_file(known.first) || std::ranges::any_of(slots, stands_for)) continue;
     results.push_back({&subject,
                        nullptr,
                        known.first,
@@ -58,7 +61,6 @@ void add_missing_targets(std::vector<Replayed>& results, std::span<const Slot> s
 }  // namespace
 
 std::vector<Slot> find_slots(const TargetOptions& options) {
-  const auto is_file = [](const std::string& name) { return name.ends_with(".icd"); };
   TargetOptions named = options;
   std::erase_if(named.names, is_file);
   std::vector<Slot> slots;

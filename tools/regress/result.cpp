@@ -27,11 +27,17 @@ Fields test_case_of(const Replayed& result, const Scrubber& scrubber) {
 
 }  // namespace
 
+bool Replayed::on_own_driver() const {
+  if (slot == nullptr || !subject->bug) return false;
+  return slot->target.name == subject->bug->target || slot->target.fingerprint.platform == subject->platform;
+}
+
 std::string Replayed::describe() const {
   std::string text(name_of(judgement.outcome));
   if (before && *before != judgement.outcome) text += fmt::format(" (was {})", name_of(*before));
+  // Another driver's failure on a bug's case is not that bug.
   const std::string& about =
-      subject->bug && change != Change::Untested ? subject->bug->title : judgement.detail;
+      change != Change::Untested && on_own_driver() ? subject->bug->title : judgement.detail;
   return about.empty() ? text : text + ": " + about;
 }
 

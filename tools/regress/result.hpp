@@ -20,6 +20,8 @@ struct Replayed {
   std::string evidence;
   Seconds cpu{};
 
+  /// True for a bug on some version of the driver where it was found.
+  bool on_own_driver() const;
   /// "crash (was wrong): SIGSEGV in ...".
   std::string describe() const;
 };

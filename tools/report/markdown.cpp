@@ -36,7 +36,8 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
   const Case& test_case = dossier.test_case;
   Fields::List facts;
   for (const auto& [label, value] : key_facts(dossier)) {
-    facts.emplace_back().set("label", label).set("value", markdown_text(value));
+    if (value != dossier.finding.detail)
+      facts.emplace_back().set("label", label).set("value", markdown_text(value));
   }
   Fields::List workarounds;
   for (const std::string& advice : dossier.workarounds)

@@ -14,11 +14,17 @@ namespace {
 /// Empty if nothing can be said of the results.
 std::vector<ReferenceOutput> reference_for(const Dossier& dossier, const Evaluation& evaluation) {
   std::vector<ReferenceOutput> reference;
-  if (evaluation.verdict == Verdict::Defined) {
+  const auto shows_the_bug = [&](const std::vector<ReferenceOutput>& outputs) {
+    return compare(dossier.test_case, outputs, dossier.run.launches).has_value();
+  };
+  const std::vector<ReferenceOutput> stated = stated_reference(dossier.test_case);
+  // The generic device may have more latitude than the target claims.
+  if (evaluation.verdict == Verdict::Defined &&
+      (shows_the_bug(evaluation.launches) || !shows_the_bug(stated))) {
     reference = evaluation.launches;
   } else if (dossier.bug.outcome == name_of(Outcome::Wrong)) {
     // The stored values were worked out for the target itself, or given by the case's author.
-    reference = stated_reference(dossier.test_case);
+    reference = stated;
   }
   if (dossier.test_case.source.find("printf") == std::string::npos) {
     for (ReferenceOutput& output : reference) output.printed.reset();
@@ -88,6 +94,10 @@ std::string format_repro(const Dossier& dossier, const Evaluation& evaluation) {
   for (const auto& [name, value] : dossier.environment) {
     variables.emplace_back().set("name", c_string(name)).set("value", c_string(value));
   }
+  Fields::List extensions;
+  for (const std::string& name : test_case.requirements.extensions) {
+    if (name.starts_with("cl_")) extensions.emplace_back().set("name", c_string(name));
+  }
   const db::Build& build = dossier.build;
   const auto outcome = from_name<Outcome>(dossier.bug.outcome);
   Fields fields;
@@ -99,6 +109,8 @@ std::string format_repro(const Dossier& dossier, const Evaluation& evaluation) {
       .set("driver", c_string(build.driver))
       .set("source", c_string(test_case.source.empty() ? "\n" : test_case.source, "    "))
       .set("options", c_string(test_case.build_options))
+      .set("extensions_any", !extensions.empty())
+      .set("extensions", std::move(extensions))
       .set("variables", std::move(variables))
       .set("launches_any", !launches.empty())
       .set("launches", std::move(launches))
