@@ -28,6 +28,8 @@ Replayed weigh(Lab& lab, const Subject& subject, const Slot& slot, const Examina
   Replayed result{&subject, &slot, slot.label, last_outcome(history, subject.name, slot)};
   const auto was = subject.bug ? from_name<Outcome>(subject.bug->outcome) : result.before;
   trial.judgement.outcome = standing(trial, was);
+  // A driver that dies before it has seen the case has not shown this bug.
+  if (subject.bug && trial.run.stage <= Stage::Context) trial.judgement.outcome = Outcome::Inconclusive;
   if (classify(result.before, trial.judgement.outcome) == Change::Fixed) {
     trial = try_to_provoke(lab, slot.target, subject).value_or(trial);
   }

@@ -69,7 +69,8 @@ Dossier load_dossier(db::Database& database, const db::Bug& bug) {
   for (const db::Check& check : db::list_checks(database, bug.id)) {
     dossier.sightings.push_back({db::get_build(database, check.build), check});
   }
-  std::ranges::stable_sort(dossier.sightings, {}, [](const Sighting& s) { return s.build.target; });
+  std::ranges::sort(dossier.sightings, {},
+                    [](const Sighting& s) { return std::tie(s.build.target, s.check.time); });
   dossier.events = db::list_events(database, bug.id);
   return dossier;
 }
