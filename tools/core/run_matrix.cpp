@@ -35,7 +35,7 @@ class WorkerPool {
 };
 
 Examination examine(Analyser& analyser, Worker& worker, const Case& test_case, const Evaluation& evaluation,
-                    const RunOptions& options) {
+                    const RunOptions& options, const std::function<bool(Outcome)>& is_known) {
   constexpr unsigned tries_if_flaky = 5;
   if (const auto reason = reason_to_skip(test_case, worker.target()))
     return {{Outcome::Skipped, Stage::Load, {}, *reason}};
@@ -44,7 +44,7 @@ Examination examine(Analyser& analyser, Worker& worker, const Case& test_case, c
     return Examination{judge(analyser, test_case, evaluation, worker.target(), run), std::move(run)};
   };
   Examination first = attempt();
-  if (!is_failure(first.judgement.outcome)) return first;
+  if (!is_failure(first.judgement.outcome) || is_known(first.judgement.outcome)) return first;
   do {
     worker.restart();
     Examination again = attempt();
@@ -135,8 +135,9 @@ void run_matrix(const std::vector<Case>& cases, const std::vector<Target>& targe
     std::call_once(evaluated[index], [&] {
       reports[index] = {analysers[job].evaluate(cases[index]), std::vector<Examination>(width)};
     });
-    reports[index].targets[task % width] =
-        examine(analysers[job], worker, cases[index], reports[index].evaluation, options.run);
+    reports[index].targets[task % width] = examine(
+        analysers[job], worker, cases[index], reports[index].evaluation, options.run,
+        [&](Outcome outcome) { return options.is_known && options.is_known(index, task % width, outcome); });
     pool.give_back(task % width, std::move(worker));
   };
   for_each_in_order(cases.size() * width, jobs, work, [&](size_t task) {

@@ -27,6 +27,9 @@ struct MatrixOptions {
   /// 0 for every core.
   unsigned jobs = 0;
   RunOptions run;
+  /// If it is set and says that this case is known to fail so on this target, no confirmation is needed. Any
+  /// thread may call it.
+  std::function<bool(size_t index, size_t target, Outcome)> is_known;
 };
 
 /// Runs every case on every target, in parallel on warm workers, and calls `report` for each case in order,

@@ -87,7 +87,10 @@ void replay(std::span<const Subject> subjects, std::span<const Slot> slots, unsi
   std::ranges::transform(subjects, cases.begin(), &Subject::test_case);
   std::vector<Target> targets(slots.size());
   std::ranges::transform(slots, targets.begin(), &Slot::target);
-  run_matrix(cases, targets, {jobs, options}, [&](size_t index, const CaseReport& report) {
+  const auto is_known = [&](size_t index, size_t slot, Outcome outcome) {
+    return last_outcome(history_of(subjects[index]), subjects[index].name, slots[slot]) == outcome;
+  };
+  run_matrix(cases, targets, {jobs, options, is_known}, [&](size_t index, const CaseReport& report) {
     if (options.should_stop()) return;
     const History& history = history_of(subjects[index]);
     Lab lab(options);
