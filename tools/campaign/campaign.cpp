@@ -21,7 +21,7 @@ constexpr std::chrono::milliseconds tick{200};
 unsigned warm_workers_for(const CampaignSettings& settings) {
   constexpr uint64_t worker_size = uint64_t{250} << 20;
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  return std::clamp<uint64_t>(memory / 2 / worker_size / settings.jobs, 2, 2 * settings.targets.size() + 3);
+  return std::clamp<uint64_t>(memory / 2 / worker_size / settings.jobs, 2, 3 * settings.targets.size() + 2);
 }
 
 std::vector<db::SteeringState> stored_steering(db::Database& database, const CampaignSettings& settings) {

@@ -11,7 +11,7 @@ constexpr double memory_seconds = 300;
 /// An arm starts as if it had given one bug in this time.
 constexpr double prior_seconds = 15;
 /// The worst arm counts as at least this much of the best.
-constexpr double floor_share = 0.2;
+constexpr double floor_share = 0.35;
 
 }  // namespace
 

@@ -17,20 +17,15 @@ constexpr unsigned strays_kept = 100;
 
 db::Finding finding_of(db::Database& database, const Target& target, const Failure& failure,
                        const Provenance& provenance, Repeats repeats) {
-  const Judgement& judgement = failure.judgement;
-  return {.campaign = provenance.campaign,
-          .build = db::add_build(database, build_of(target)),
-          .time = db::now(),
-          .source = provenance.source,
-          .features = provenance.features,
-          .outcome = std::string(name_of(judgement.outcome)),
-          .stage = std::string(name_of(judgement.stage)),
-          .signature = judgement.signature,
-          .detail = judgement.detail,
-          .rules = signature_rules_version,
-          .unverified = judgement.unverified,
-          .attempts = repeats.attempts,
-          .repeats = repeats.repeats};
+  db::Finding finding{.campaign = provenance.campaign,
+                      .build = db::add_build(database, build_of(target)),
+                      .time = db::now(),
+                      .source = provenance.source,
+                      .features = provenance.features,
+                      .attempts = repeats.attempts,
+                      .repeats = repeats.repeats};
+  describe(finding, failure.judgement);
+  return finding;
 }
 
 db::Id store(db::Database& database, const db::Finding& finding, const Failure& failure) {
@@ -107,6 +102,15 @@ std::string vague_title(const db::Finding& finding, const RunResult& run) {
 }
 
 }  // namespace
+
+void describe(db::Finding& finding, const Judgement& judgement) {
+  finding.outcome = name_of(judgement.outcome);
+  finding.stage = name_of(judgement.stage);
+  finding.signature = judgement.signature;
+  finding.detail = judgement.detail;
+  finding.rules = signature_rules_version;
+  finding.unverified = judgement.unverified;
+}
 
 db::Id original_of(db::Database& database, db::Id bug) {
   return db::get_bug(database, bug).duplicate_of.value_or(bug);

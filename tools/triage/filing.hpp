@@ -12,6 +12,9 @@ namespace clobber {
 
 db::Build build_of(const Target& target);
 
+/// Sets the fields of a finding that say how it failed.
+void describe(db::Finding& finding, const Judgement& judgement);
+
 /// The bug itself, or the one that it is a duplicate of.
 db::Id original_of(db::Database& database, db::Id bug);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oracle/signature_frames.hpp"
 #include "runner/health.hpp"
 
 namespace clobber {
@@ -13,6 +14,19 @@ bool is_answer(Outcome outcome) { return outcome != Outcome::Skipped && outcome 
 
 bool same_difference(const std::optional<Difference>& a, const std::optional<Difference>& b) {
   return a && b ? a->describe() == b->describe() : !a && !b;
+}
+
+/// Drivers that are built on one Clang or LLVM crash in the same function of it.
+bool crash_in_shared_code(const Failure& a, const Failure& b) {
+  const auto innermost = [](const Failure& failure) {
+    const bool telling = failure.judgement.outcome == Outcome::Crash && failure.judgement.in_compiler &&
+                         !is_vague(failure) && !failure.run.stacks.empty();
+    auto frames = telling ? meaningful_frames(failure.run.stacks.front()) : std::vector<std::string>();
+    frames.resize(std::min<size_t>(frames.size(), 2));
+    return frames;
+  };
+  const auto frames = innermost(a);
+  return std::ranges::find_first_of(frames, innermost(b)) != frames.end();
 }
 
 }  // namespace
@@ -46,20 +60,25 @@ bool fails_alike(const Trial& trial, const Failure& failure) {
           trial.judgement.outcome == Outcome::Hang);
 }
 
-Repeats confirm(Lab& lab, const Target& target, const Failure& failure, Failure* again) {
+Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Start start) {
   const Evaluation evaluation = lab.evaluate(failure.test_case);
   // A hang costs its whole deadline each time.
   const unsigned most = failure.judgement.outcome == Outcome::Hang ? 1 : attempts_when_flaky;
-  Repeats result;
+  Confirmation result;
+  Repeats& count = result.repeats;
   do {
-    lab.worker(target).restart();
+    if (start == Start::Fresh) lab.worker(target).restart();
     Trial trial = retry(lab, target, failure.test_case, evaluation, failure);
-    const bool alike = fails_alike(trial, failure);
-    if (alike && again != nullptr) *again = std::move(trial);
-    if (!alike && lab.stopped()) break;
-    ++result.attempts;
-    result.repeats += alike ? 1 : 0;
-  } while (result.repeats < result.attempts && result.attempts < most);
+    if (lab.stopped()) break;
+    ++count.attempts;
+    if (fails_alike(trial, failure)) {
+      ++count.repeats;
+      result.alike = std::move(trial);
+    } else if (!result.alike && is_failure(trial.judgement.outcome)) {
+      result.different = std::move(trial);
+      break;
+    }
+  } while (count.repeats < count.attempts && count.attempts < most);
   return result;
 }
 
@@ -81,7 +100,8 @@ std::vector<TargetTrial> try_other_targets(Lab& lab, const Target& target, std::
 }
 
 bool shares_bug(const Target& target, const Failure& failure, const TargetTrial& other) {
-  if (!same_driver(target, *other.target) || !is_failure(other.trial.judgement.outcome)) return false;
+  if (!is_failure(other.trial.judgement.outcome)) return false;
+  if (!same_driver(target, *other.target)) return crash_in_shared_code(failure, other.trial);
   if (is_vague(failure) != is_vague(other.trial)) return false;
   const Judgement& own = failure.judgement;
   const Judgement& its = other.trial.judgement;

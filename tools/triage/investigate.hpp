@@ -28,9 +28,17 @@ struct Repeats {
   unsigned repeats = 0;
 };
 
-/// Runs the case again in a fresh worker: once if it fails alike, else a few more times to learn its rate.
-/// `again` gets the last run that did.
-Repeats confirm(Lab& lab, const Target& target, const Failure& failure, Failure* again = nullptr);
+struct Confirmation {
+  Repeats repeats;
+  /// The last run that failed alike; or, if none did, one that failed in another way.
+  std::optional<Failure> alike;
+  std::optional<Failure> different;
+};
+
+enum class Start : uint8_t { Fresh, Warm };
+
+/// Runs the case again: once if it fails, and if it passes a few more times to learn its rate.
+Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Start start = Start::Fresh);
 
 /// True if the target computes a trivial kernel. If it does not, its other failures mean nothing.
 bool is_healthy(Lab& lab, const Target& target, std::string* complaint = nullptr);
@@ -45,7 +53,7 @@ std::vector<TargetTrial> try_other_targets(Lab& lab, const Target& target, std::
                                            const Failure& failure);
 
 /// True if `other` shows the bug that `failure` shows on `target`: the same kind of failure in the same
-/// driver.
+/// driver, or a crash in the same function of another.
 bool shares_bug(const Target& target, const Failure& failure, const TargetTrial& other);
 
 /// True if the failure rests on the evaluator's word, and every target that could run the case, of two

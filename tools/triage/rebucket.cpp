@@ -46,7 +46,7 @@ class Rebucketer {
   Evidence refresh(db::Finding finding) {
     ++summary_.findings;
     const db::FindingCase texts = db::get_case(database_, finding.id);
-    const auto run = parse_evidence(texts.evidence);
+    const auto run = parse_evidence(texts.best_evidence());
     const auto outcome = from_name<Outcome>(finding.outcome);
     finding.rules = signature_rules_version;
     Evidence evidence{.build = db::get_build(database_, finding.build)};

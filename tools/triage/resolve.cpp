@@ -1,6 +1,7 @@
 #include "tools/triage/resolve.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "corpus/case_file.hpp"
 #include "oracle/signature.hpp"
@@ -42,7 +43,7 @@ class Resolver {
   Filed carry_out() {
     if (!reproduce()) return leave(lab_.stopped() ? FindingState::Waiting : FindingState::Unrepeated);
     if (!finding_.bug && !is_healthy(lab_, target_)) return leave(FindingState::Waiting);
-    if (options_.reduce) reduce();
+    if (options_.reduce && !reduce()) return leave(FindingState::Unrepeated);
     result_.constructs = find_constructs(failure_.test_case, lab_.analyser());
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (suspect_) return file_duplicate(desk_.database, finding_, *suspect_);
@@ -55,28 +56,47 @@ class Resolver {
     const Filed filed = file_reduced(desk_.database, target_, finding_, failure_, facts);
     if (db::get_bug(desk_.database, *filed.bug).finding == finding_.id) name_guilty_pass(*filed.bug);
     for (TargetTrial& other : facts.others) {
-      if (is_news(other) && !shares_bug(target_, failure_, other)) result_.leads.push_back(std::move(other));
+      if (!shares_bug(target_, failure_, other)) offer(std::move(other));
     }
     return filed;
   }
 
   /// Gets the failure in hand and sees that it repeats. False if it does not.
   bool reproduce() {
-    if (options_.failure) {
+    if (options_.failure && finding_.repeats > 0) {
       failure_ = *options_.failure;
-      if (finding_.repeats > 0) return true;
-    } else {
-      failure_ = stored_failure(finding_, texts_);
+      return true;
     }
-    Failure again;
-    const Repeats repeats = confirm(lab_, target_, failure_, &again);
-    finding_.attempts += repeats.attempts;
-    finding_.repeats += repeats.repeats;
-    if (repeats.repeats > 0) failure_ = std::move(again);
-    return repeats.repeats > 0;
+    // A reduction ends in a fresh worker, so it need not pay for one at its start.
+    const Start start = options_.reduce ? Start::Warm : Start::Fresh;
+    return accept(confirm(lab_, target_,
+                          options_.failure ? *options_.failure : stored_failure(finding_, texts_), start));
   }
 
-  void reduce() {
+  /// Counts the runs, and takes the failure that they showed. False if there was none to take.
+  bool accept(Confirmation confirmation) {
+    finding_.attempts += confirmation.repeats.attempts;
+    finding_.repeats += confirmation.repeats.repeats;
+    if (confirmation.alike) failure_ = std::move(*confirmation.alike);
+    if (!confirmation.different) return confirmation.alike.has_value();
+    if (finding_.bug || !is_vague(*confirmation.different)) {
+      offer({&target_, std::move(*confirmation.different)});
+      return false;
+    }
+    // What a used worker makes of a miscompiled kernel may depend on the kernels before it. The report tells
+    // what an application would see.
+    failure_ = std::move(*confirmation.different);
+    describe(finding_, failure_.judgement);
+    finding_.attempts = finding_.repeats = 1;
+    return true;
+  }
+
+  void offer(TargetTrial lead) {
+    if (is_news(lead)) result_.leads.push_back(std::move(lead));
+  }
+
+  /// False if neither the result nor the case that it began with fails in a fresh worker.
+  bool reduce() {
     const Seconds start = lab_.cpu();
     const RunOptions& run = lab_.options();
     ReduceOptions how{.stop = run.stop, .attempts = finding_.flaky() ? 3U : 1U};
@@ -87,25 +107,21 @@ class Resolver {
     };
     Reduction reduction = reduce_failure(lab_.worker(target_), lab_.analyser(), target_, failure_, how);
     lab_.count_builds(reduction.builds);
-    for (Failure& other : reduction.others) {
-      if (TargetTrial lead{&target_, std::move(other)}; is_news(lead))
-        result_.leads.push_back(std::move(lead));
-    }
-    Repeats repeats{1, 1};
-    if (!reduction.confirmed) repeats = lab_.stopped() ? Repeats{} : confirm(lab_, target_, reduction.result);
-    // A smaller case that only a used worker gets wrong is worth less than the one that we came with.
-    if (repeats.repeats == 0 && !lab_.stopped()) {
-      reduction.result = failure_;
+    for (Failure& other : reduction.others) offer({&target_, std::move(other)});
+    const Failure unreduced = std::exchange(failure_, std::move(reduction.result));
+    if (reduction.confirmed) {
+      ++finding_.attempts;
+      ++finding_.repeats;
+    } else if (!lab_.stopped() && !suspect_ && !accept(confirm(lab_, target_, failure_)) && !lab_.stopped()) {
+      // A smaller case that only a used worker gets wrong is worth less than the one that we came with.
+      if (!accept(confirm(lab_, target_, unreduced))) return lab_.stopped();
       reduction.tokens_after = reduction.tokens_before;
-      repeats = {};
     }
-    finding_.attempts += repeats.attempts;
-    finding_.repeats += repeats.repeats;
-    keep(std::move(reduction));
+    keep(reduction);
+    return true;
   }
 
-  void keep(Reduction reduction) {
-    failure_ = std::move(reduction.result);
+  void keep(const Reduction& reduction) {
     finding_.detail = failure_.judgement.detail;
     if (texts_.reduced.empty()) texts_.tokens_before = reduction.tokens_before;
     texts_.tokens_after = reduction.tokens_after;
@@ -174,12 +190,18 @@ class Resolver {
 
 std::optional<Filed> admit_failure(const Desk& desk, const Target& target, const Failure& failure,
                                    const Provenance& provenance) {
-  const Failure whole = with_expected(desk.lab, target, failure);
+  Failure whole = with_expected(desk.lab, target, failure);
   // Most vague failures are never reduced, so they are confirmed only when their turn comes.
-  if (is_vague(whole) || known_bug(desk.database, target, whole)) {
-    return file_failure(desk.database, target, whole, provenance);
+  const auto needs_no_run = [&] { return is_vague(whole) || known_bug(desk.database, target, whole); };
+  if (needs_no_run()) return file_failure(desk.database, target, whole, provenance);
+  Confirmation confirmation = confirm(desk.lab, target, whole);
+  if (confirmation.different) {
+    // The failure to report is the one that a fresh worker shows.
+    whole = std::move(*confirmation.different);
+    if (needs_no_run()) return file_failure(desk.database, target, whole, provenance);
+    confirmation = confirm(desk.lab, target, whole);
   }
-  const Repeats repeats = confirm(desk.lab, target, whole);
+  const Repeats repeats = confirmation.repeats;
   if (repeats.repeats == 0) {
     if (desk.lab.stopped()) return std::nullopt;
     return file_stray(desk.database, target, whole, provenance, repeats, FindingState::Unrepeated);
