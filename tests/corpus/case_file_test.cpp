@@ -163,14 +163,13 @@ TEST(Wire, RefusesEveryTruncatedMessage) {
   }
 }
 
-TEST(Wire, ReplacesDefaultValues) {
-  struct Defaults {
-    std::vector<std::string> words{"default"};
-    std::optional<int> number = 1;
-  };
-  const auto read = wire::decode<Defaults>(wire::encode(Defaults{{"sent"}, std::nullopt}));
-  EXPECT_THAT(read.words, ElementsAre("sent"));
-  EXPECT_FALSE(read.number);
+TEST(Wire, ReplacesWhatAValueHeld) {
+  const Case sent{.launches = {{.name = "only"}}};
+  const Bytes message = wire::encode(sent);
+  std::span<const uint8_t> rest = message;
+  Case held = parse_case(sample);
+  wire::read(rest, held);
+  EXPECT_EQ(held, sent);
 }
 
 TEST(Scalars, HalvesRoundTripAndRoundToEven) {
