@@ -26,6 +26,7 @@ constexpr auto companions = std::to_array<Companions>({
     {"work-group-functions", "barriers"},
     {"sub-groups", "barriers"},
     {"histograms", "barriers"},
+    {"global-sharing", "barriers"},
     {"async-copies", "local-memory"},
     {"long-atomics", "long-integers"},
     {"byte-access", "narrow-integers"},

@@ -14,13 +14,18 @@ constexpr unsigned most_barriers = 9;
 constexpr unsigned most_nested_barriers = 4;
 
 Value simple_condition(Builder& b, Uniformity most) {
-  if (most == Uniformity::Group && b.random.chance(45)) {
+  if (b.random.chance(most == Uniformity::Group ? 65 : 25)) {
     const Value value = secret(b, most);
     return infix(int_type, up_to(1), "$ $", {value, b.random.pick({"!= 0", "< 3", "> 1", "< 2", "!= 2"})});
   }
   const ElementType type{b.number_type().scalar};
   const Want want{type, most, b.random.below(2)};
   const Value value = b.expression(want);
+  // With few values to try, it would often never go one way.
+  if (want.integer() && (value.uniformity != Uniformity::Item || value.range.high - value.range.low < 16)) {
+    return infix(int_type, up_to(1), "(($ ^ $) & $) $ 0",
+                 {value, secret(b, most), b.random.between(1, 2), b.random.pick({"==", "!="})});
+  }
   if (b.random.chance(25)) {
     const Value other = b.expression(want);
     if (other.text != value.text) return comparison(value, b.random.pick({"<", ">", "<=", ">="}), other);

@@ -66,6 +66,17 @@ void add_struct_fields(Builder& b, Record& record) {
   }
 }
 
+/// Over four launches each secret takes every value, so that a branch on it goes both ways.
+void cycle_between_launches(Resource& secrets) {
+  secrets.argument = [argument = secrets.argument()]() mutable {
+    for (size_t i = 0; i < argument.count; ++i) {
+      store_scalar(argument.input, Scalar::UInt, i,
+                   (load_scalar(argument.input, Scalar::UInt, i) + 1 + i % 2 * 2) % 4);
+    }
+    return argument;
+  };
+}
+
 }  // namespace
 
 Argument random_argument(Builder& b, ArgumentKind kind, const Type& type, unsigned count,
@@ -132,6 +143,7 @@ Value secret(Builder& b, Uniformity most) {
   if (secrets.empty() || (by_value && secrets.size() < 3)) {
     secrets.push_back(secrets.empty() ? add_buffer(b, uint_type, 8, Access::Read, up_to(3))
                                       : add_parameter(b, uint_type, up_to(3)));
+    cycle_between_launches(b.kernel.resources.back());
   }
   if (by_value && secrets.size() > 1) return read(b, secrets[b.random.between(1, secrets.size() - 1)]);
   const Place table = secrets.front();

@@ -244,14 +244,11 @@ void update(Builder& b, const Place& number, const Value& value) {
   const Value change = convert(b, value, type);
   // `x ^= x` and `x -= x` would wipe it.
   const bool itself = change.text.find(number.text) != std::string::npos;
-  if (is_unsigned(type.scalar) && itself) {
-    b.line("$ = $ * $ + $;",
-           {number.text, old, literal({promoted(type).scalar}, b.random.pick({2, 6, 10})), change});
-  } else if (is_unsigned(type.scalar) && b.random.chance(70)) {
+  if (is_unsigned(type.scalar) && !itself && b.random.chance(70)) {
     b.line("$ $= @;", {number.text, b.random.pick({"+", "+", "-", "^"}), change});
   } else if (is_unsigned(type.scalar)) {
     b.line("$ = $ * $ + $;",
-           {number.text, old, literal({promoted(type).scalar}, b.random.pick({3, 5, 7, 31, 33})), change});
+           {number.text, old, literal({promoted(type).scalar}, b.random.pick({5, 9, 13, 21, 37})), change});
   } else if (is_signed(type.scalar) && !itself && b.random.chance(50)) {
     b.line("$ ^= @;", {number.text, storable(b, change, type)});
   } else {

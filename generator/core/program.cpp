@@ -91,7 +91,7 @@ std::string attributes(Builder& b) {
 void add_launches(Builder& b, const std::string& kernel, const std::vector<Resource>& parameters,
                   Case& test_case) {
   const Shape& shape = b.kernel.shape;
-  const unsigned count = shape.items() > 256 || b.features.used("long-loops") ? 2 : b.random.between(3, 4);
+  const unsigned count = shape.items() > 256 || b.features.used("long-loops") ? 2 : 4;
   for (unsigned n = 0; n < count; ++n) {
     Launch launch{
         fill("$ run $", {kernel, n + 1}), kernel, shape.dimensions, {1, 1, 1}, shape.local, shape.offset, {}};

@@ -67,7 +67,9 @@ void switch_case(Builder& b, const std::string& label, Uniformity uniformity, bo
 bool switch_statement(Builder& b) {
   if (!can_nest(b) || b.budget < 2) return false;
   const unsigned values = b.random.between(2, 4);
-  const Value picked = bounded(b, up_to(values - 1), branch_uniformity(b));
+  const Uniformity most = branch_uniformity(b);
+  const Value picked =
+      b.random.chance(65) ? fit(b, secret(b, most), up_to(values - 1)) : bounded(b, up_to(values - 1), most);
   const unsigned step = b.random.pick({1U, 1U, 1U, 3U, 64U, 1000U});
   const ElementType type = step > 3 ? uint_type : ElementType{b.integer_scalar()};
   const Value selector =
@@ -84,7 +86,7 @@ bool switch_statement(Builder& b) {
   const Phase entry = b.kernel.phase;
   b.function().targets.push_back({Target::Kind::Break, "break;", divergent, entry});
   for (const std::string& label : labels) {
-    const bool falls_through = &label != &labels.back() && b.take("fallthrough", 40);
+    const bool falls_through = &label == &labels.back() || b.take("fallthrough", 40);
     switch_case(b, label, picked.uniformity, falls_through);
     if (!divergent && !falls_through) b.kernel.phase = entry;
     merge(b.kernel.phase, entry);

@@ -138,19 +138,20 @@ bool split_function(Builder& b) {
   return true;
 }
 
-/// Through a private array, rounding on the way in.
+/// Through the work-item's own part of a buffer, rounding on the way in. Adding 0 turns -0 into 0.
 bool half_storage(Builder& b) {
+  if (b.pure() || b.kernel.shape.items() > 1024) return false;
   const unsigned lanes = b.random.chance(50) ? b.lane_count() : 1;
   const ElementType type = with_lanes({Scalar::Float}, lanes);
   const std::string width = lanes == 1 ? "" : fill("$", {lanes});
-  const std::string store = b.name("h");
+  const std::string buffer =
+      add_buffer(b, uint_type, (lanes * b.kernel.shape.items() + 1) / 2, Access::Write, Range{}).text;
+  b.kernel.resources.back().declaration = "global half *" + buffer;
   const Value value = fit(b, b.expression(type), around_zero(32767));
-  b.line("ushort $[$];", {store, 2 * lanes});
-  const unsigned offset = b.random.below(2);
-  b.line("vstore_half$$(@, $, (private half *)$);", {width, rounding_mode(b), value, offset, store});
+  const std::string& id = b.kernel.global_index;
+  b.line("vstore_half$$($ + 0.0f, $, $);", {width, rounding_mode(b), value, id, buffer});
   const Range range = around_zero(power_of_two(bit_width(value.range.magnitude())));
-  declare_value(b, {fill("vload_half$($, (private const half *)$)", {width, offset, store}), type, range,
-                    value.uniformity});
+  declare_value(b, {fill("vload_half$($, $)", {width, id, buffer}), type, range});
   return true;
 }
 

@@ -136,7 +136,9 @@ Helper write_helper(Builder& b, const std::optional<ElementType>& pure_result) {
     if (b.random.chance(60)) b.statement();
   }
   close_scope(b, 0);
-  leave(b);
+  const std::string last = b.function().hand_over();
+  if (helper.result) b.line(last);
+  merge(b.function().returned, b.kernel.phase);
   define_helper(b, helper, entry);
   b.kernel.phase = callers;
   return b.kernel.helpers.emplace_back(helper);

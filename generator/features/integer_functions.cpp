@@ -10,7 +10,8 @@ Value call(Builder& b, const Want& want, const char* name, unsigned count) {
   const Range range = full_range(want.type.scalar);
   const Value x = b.expression(want.operand());
   if (count == 1) return postfix(want.type, up_to(bits_of(want.type.scalar)), "$(@)", {name, x});
-  const Value y = second_operand(b, want.operand());
+  Value y = second_operand(b, want.operand());
+  if (y.text == x.text) y = constant(b, want.type, range);
   if (count == 2) return postfix(want.type, range, "$(@, @)", {name, x, y});
   return postfix(want.type, range, "$(@, @, @)", {name, x, y, second_operand(b, want.operand())});
 }

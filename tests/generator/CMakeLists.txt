@@ -1,0 +1,1 @@
+clobber_test(generator LINK generator oracle RUNS clobber-analyser)
