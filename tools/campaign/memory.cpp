@@ -33,7 +33,7 @@ void queue_waiting(Commons& commons, db::Database& database, Analyser& analyser,
 void recall_bugs(Commons& commons, db::Database& database) {
   const auto& targets = commons.settings.targets;
   for (size_t target = 0; target < targets.size(); ++target) {
-    commons.planner.set_known(target, known_exemplars(database, build_of(targets[target])));
+    commons.planner.set_known(target, with_essences(known_exemplars(database, build_of(targets[target]))));
   }
   std::vector<db::Id> settled;
   for (const db::Bug& bug : db::list_bugs(database)) {

@@ -18,7 +18,7 @@ constexpr double most_hangs = 0.04;
 /// The endgame starts no earlier than with this share of the time left.
 constexpr double longest_endgame = 0.4;
 
-constexpr Seconds reduction_budget{60};
+constexpr Seconds reduction_budget{30};
 /// Every candidate that still hangs the compiler costs the whole limit.
 constexpr int limits_for_reducing_a_hang = 15;
 constexpr Seconds shortest_deadline{1};
@@ -27,7 +27,7 @@ constexpr double deadline_in_typical_tests = 6;
 bool is_compiler_hang(const Pending& pending) { return pending.bug && pending.outcome == Outcome::Hang; }
 
 double prior_of(db::Source source, const CampaignSettings& settings) {
-  if (source == db::Source::Mutant) return settings.corpus.empty() ? 0.05 : 0.5;
+  if (source == db::Source::Mutant) return settings.corpus.empty() ? 0.15 : 0.5;
   return source == db::Source::CrashOnly ? 0.15 : 1;
 }
 
@@ -106,10 +106,11 @@ std::optional<Task> Planner::next_new_finding() {
 std::optional<Task> Planner::next_doubtful_finding() {
   if (spending_[Activity::Duplicates] >= most_duplicates * spending_.total()) return std::nullopt;
   const auto left = cpu_left();
+  // Probes get half: the other half is for the new bugs that no probe can tell from a known one.
+  const bool probing_is_ahead = 2 * probing_ > spending_[Activity::Duplicates];
   auto pending = backlog_.take([&](const Pending& item) {
     if (!may_reduce(item) || item.suspects.empty() || (left && expected_cost(item) > *left)) return 0.0;
-    // Probes are so much cheaper that they all come first.
-    return backlog_.novelty(item) / expected_cost(item).count() * (item.probed ? 1 : 10);
+    return backlog_.novelty(item) / expected_cost(item).count() * (item.probed == probing_is_ahead ? 100 : 1);
   });
   if (!pending) return std::nullopt;
   return pending->probed ? Task(hand_out(std::move(*pending))) : task::Probe{std::move(*pending)};

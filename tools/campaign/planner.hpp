@@ -164,6 +164,8 @@ class Planner {
   Backlog backlog_;
   ConstructOrigins origins_;
   Spending spending_;
+  /// The part of Activity::Duplicates that went on probes.
+  Seconds probing_{};
   db::Tallies tallies_;
   uint64_t tests_given_ = 0;
   unsigned tasks_out_ = 0;

@@ -80,6 +80,7 @@ void Planner::finish(task::Probe probe, const std::vector<db::Id>& cleared, cons
   pay(pending.arm.target, Activity::Duplicates, cost);
   pending.cleared.insert(pending.cleared.end(), cleared.begin(), cleared.end());
   pending.probed = true;
+  probing_ += cost.cpu;
   backlog_.put_back(std::move(pending));
 }
 

@@ -17,7 +17,7 @@ constexpr double rate_window = 50;
 /// What is left of the old evidence after each hit, so that a cause with two triggers moves on to the second.
 constexpr double evidence_kept = 0.9;
 /// The weight of "no feature is to blame", against that of a feature with no evidence either way.
-constexpr double blameless = 2;
+constexpr double blameless = 1;
 
 }  // namespace
 
@@ -58,11 +58,11 @@ void Steering::note_test(const db::Names& features) {
 void Steering::note_hit(const std::string& cause, const db::Names& features, double weight) {
   Cause& hit = causes_[cause];
   hit.pressure = std::min(most_pressure, hit.pressure + weight * pressure_of_hit);
-  weigh(hit, features, 0.05, weight);
+  weigh(hit, features, 0.15, weight);
 }
 
 void Steering::note_needs(const std::string& cause, const db::Names& features) {
-  if (!features.empty()) weigh(causes_[cause], features, 0.2, 1);
+  if (!features.empty()) weigh(causes_[cause], features, 0.2, 1.5);
 }
 
 /// `chance_without` is how often the observation lacks a feature that the cause does need.
@@ -76,7 +76,7 @@ void Steering::weigh(Cause& cause, const db::Names& features, double chance_with
   for (const std::string& feature : features) cause.evidence.try_emplace(feature, cause.unseen);
   for (auto& [feature, evidence] : cause.evidence) {
     const bool present = std::ranges::count(features, feature) != 0;
-    // A lowered feature is absent by our own doing, which must still count against blaming it.
+    // The absence of a feature that nearly every test has must still count against it.
     evidence =
         evidence_kept * evidence + ratio(present ? rates_[feature] : std::min(rates_[feature], 0.5), present);
   }

@@ -22,7 +22,7 @@ struct Entry {
 
 constexpr auto table = std::to_array<Entry>({
     {"call:", 4, "{}()"},
-    {"query:", 1, "{}()"},
+    {"query:", 0.5, "{}()"},
     {"attribute:", 2, "the {} attribute"},
     {"option:", 2, "{}"},
     {"atomic", 3, "an atomic"},
@@ -33,29 +33,33 @@ constexpr auto table = std::to_array<Entry>({
     {"image-write", 4, "an image write"},
     {"half-storage", 4, "a half load or store"},
     {"vload-vstore", 3, "vload or vstore", {"vector"}},
-    {"conversion", 1, "a conversion"},
+    {"conversion", 0.75, "a conversion"},
     {"saturating-conversion", 3, "a saturating conversion", {"conversion"}},
     {"rounding-conversion", 3, "a rounding conversion", {"conversion", "floating-point"}},
     {"reinterpretation", 1, "an as_type cast"},
     {"odd-dimension", 4, "a variable or out-of-range dimension", {"work-item-id"}},
     {"work-item-id", 0.25, "a work-item id"},
-    {"barrier", 4, "a barrier"},
+    {"barrier", 2, "a barrier"},
     {"barrier-in-loop", 2, "a barrier in a loop", {"barrier", "loop"}},
     {"barrier-in-branch", 2, "a conditional barrier", {"barrier", "branch"}},
     {"barrier-in-helper", 1.5, "a barrier in a helper", {"barrier", "helper"}},
-    {"value-across-barrier", 1, "a value kept across a barrier", {"barrier"}},
+    {"load-across-barrier",
+     2.5,
+     "a value loaded from local memory across a barrier",
+     {"barrier", "local-memory"}},
+    {"value-across-barrier", 0.5, "a value kept across a barrier", {"barrier"}},
     {"aggregate-across-barrier",
-     1.5,
+     2,
      "an aggregate kept across a barrier",
      {"barrier", "value-across-barrier"}},
     {"loop", 1, "a loop"},
     {"nested-loop", 0.5, "nested loops", {"loop"}},
-    {"endless-loop", 1, "a loop with no condition", {"loop"}},
+    {"endless-loop", 1.5, "a loop with no condition", {"loop"}},
     {"loop-exit", 0.5, "break or continue"},
     {"branch", 0.75, "a branch"},
     {"switch", 1.5, "a switch"},
     {"goto", 1.5, "a goto"},
-    {"early-return", 1.5, "an early return", {"branch"}},
+    {"early-return", 2, "an early return", {"branch"}},
     {"unroll", 2, "an unroll pragma", {"loop"}},
     {"helper", 1, "a helper function"},
     {"struct", 1, "a struct"},
@@ -82,9 +86,9 @@ constexpr auto table = std::to_array<Entry>({
     {"half", 2, "half precision", {"floating-point"}},
     {"double", 0.5, "double precision", {"floating-point"}},
     {"narrow-integer", 0.5, "a narrow integer"},
-    {"division", 1, "a division"},
+    {"division", 1.5, "a division"},
     {"shift", 0.75, "a shift"},
-    {"several-work-items", 0.5, "several work-items"},
+    {"several-work-items", 0.25, "several work-items"},
     {"several-dimensions", 0.5, "a launch in several dimensions", {"several-work-items"}},
     {"several-launches", 1, "several launches"},
     {"global-offset", 2, "a global offset"},
@@ -104,6 +108,11 @@ const Entry& entry_of(std::string_view construct) {
 
 double construct_weight(std::string_view construct) { return entry_of(construct).weight; }
 
+bool is_distinctive(std::string_view construct) {
+  // A division weighs less only because it also survives as the guard of an index.
+  return construct_weight(construct) >= 3 || construct == "division";
+}
+
 std::string describe_constructs(const Constructs& constructs) {
   // A construct takes the place, and the weight, of those that it implies.
   std::vector<std::pair<double, std::string>> ranked;
@@ -118,7 +127,7 @@ std::string describe_constructs(const Constructs& constructs) {
   }
   std::ranges::sort(ranked, std::greater());
   size_t count = std::min<size_t>(ranked.size(), 3);
-  while (count > 1 && ranked[count - 1].first < 1) --count;
+  while (count > 1 && ranked[count - 1].first < 1.25) --count;
   std::string text;
   for (size_t i = 0; i < count; ++i)
     text += (i == 0 ? "" : i + 1 == count ? " and " : ", ") + ranked[i].second;

@@ -113,6 +113,7 @@ class Finder {
     } else if (node.kind == NodeKind::Parameter) {
       add(parent(node)->is_kernel ? "struct-argument" : "struct-by-value",
           node.type_class == TypeClass::Record);
+      add("3-vector", node.type.ends_with("3 *"));
       add("local-memory", has_word(node.type, "local"));
       add("constant-memory", has_word(node.type, "constant"));
     } else if (node.kind == NodeKind::Variable) {
@@ -174,6 +175,16 @@ class Finder {
         variable.type_class == TypeClass::Array || variable.type_class == TypeClass::Record;
     add("value-across-barrier");
     add("aggregate-across-barrier", aggregate);
+    add("load-across-barrier",
+        !aggregate && !variable.children.empty() && is_local_load(nodes_[variable.children.back()]));
+  }
+
+  bool is_local_load(const Node& node) const {
+    if (node.kind == NodeKind::Name && node.referent) {
+      const Node& base = nodes_[*node.referent];
+      return has_word(base.type, "local") || (base.kind == NodeKind::Variable && is_declared(base, "local"));
+    }
+    return std::ranges::any_of(node.children, [&](NodeId id) { return is_local_load(nodes_[id]); });
   }
 
   void note_call(const Node& call) {
@@ -190,7 +201,7 @@ class Finder {
       add("rounding-conversion", name.find("_rt") != std::string_view::npos);
     } else if (name.starts_with("as_")) {
       add("reinterpretation");
-    } else if (name == "get_global_id" || name == "get_local_id") {
+    } else if (name == "get_global_id" || name == "get_local_id" || name.ends_with("_linear_id")) {
       add("work-item-id");
     } else {
       add((name.starts_with("get_") ? "query:" : "call:") + call.text);

@@ -54,8 +54,8 @@ void note_sighting(db::Database& database, db::Id id, const db::Finding& finding
 }
 
 /// Puts the finding in the bug that it would start; one with that key may exist.
-Filed start_bug(db::Database& database, const db::Finding& finding, const RunResult& run) {
-  const db::Bug bug = bug_for(db::get_build(database, finding.build), finding, run);
+Filed start_bug(db::Database& database, const db::Finding& finding, const Failure& failure) {
+  const db::Bug bug = bug_for(db::get_build(database, finding.build), finding, failure);
   const auto existing = db::find_bug(database, bug.key);
   const db::Id id = existing ? existing->id : db::add_bug(database, bug);
   db::move_finding(database, finding.id, id, db::Author::Clobber);
@@ -80,6 +80,7 @@ void store_facts(db::Database& database, const Target& target, const db::Finding
                  const Failure& reduced, const Facts& facts) {
   db::Bug bug = db::get_bug(database, *finding.bug);
   bug.finding = finding.id;
+  bug.title = bug_for(db::get_build(database, finding.build), finding, reduced).title;
   db::update_bug(database, bug);
   db::set_switches(database, bug.id, facts.switches);
   for (const TargetTrial& other : facts.others) {
@@ -94,11 +95,17 @@ void store_facts(db::Database& database, const Target& target, const db::Finding
   }
 }
 
-std::string vague_title(const db::Finding& finding, const RunResult& run) {
-  const std::string constructs = describe_constructs(finding.constructs);
-  const std::string with = "with " + (constructs.empty() ? "plain arithmetic" : constructs);
-  if (finding.outcome == name_of(Outcome::Wrong)) return "wrong result " + with;
-  return fmt::format("{}, {}", failure_signature(run).title, with);
+std::string title_of(const db::Finding& finding, const Failure& failure) {
+  const std::string what = failure_signature(failure.run).title;
+  if (is_vague(failure)) {
+    const std::string constructs = describe_constructs(finding.constructs);
+    const std::string with = "with " + (constructs.empty() ? "plain arithmetic" : constructs);
+    return failure.judgement.outcome == Outcome::Wrong ? "wrong result " + with : what + ", " + with;
+  }
+  // An option that has survived reduction is needed.
+  const Case options_alone{.build_options = failure.test_case.build_options};
+  const std::string options = describe_constructs(find_constructs(options_alone, SyntaxTree()));
+  return finding.state != FindingState::Reduced || options.empty() ? what : what + ", with " + options;
 }
 
 }  // namespace
@@ -168,7 +175,7 @@ Filed file_failure(db::Database& database, const Target& target, const Failure& 
   } else {
     filed.finding = finding.id = store(database, finding, failure);
     if (!is_vague(failure)) {
-      filed = start_bug(database, finding, failure.run);
+      filed = start_bug(database, finding, failure);
       db::set_signature(database, target.name, finding.signature, *filed.bug);
     }
   }
@@ -215,7 +222,7 @@ Filed file_reduced(db::Database& database, const Target& target, db::Finding fin
       db::move_finding(database, finding.id, like->bug, db::Author::Clobber);
       note_sighting(database, like->bug, finding);
     } else {
-      filed = start_bug(database, finding, reduced.run);
+      filed = start_bug(database, finding, reduced);
       finding.bug = filed.bug;
     }
   }
@@ -262,10 +269,9 @@ std::vector<Exemplar> known_exemplars(db::Database& database, const db::Build& b
   return known;
 }
 
-db::Bug bug_for(const db::Build& build, const db::Finding& finding, const RunResult& run) {
-  const bool vague = is_vague(from_name<Outcome>(finding.outcome).value_or(Outcome::Crash), run);
+db::Bug bug_for(const db::Build& build, const db::Finding& finding, const Failure& failure) {
   db::Names identity{build.target, finding.signature};
-  if (vague) {
+  if (is_vague(failure)) {
     identity.insert(identity.end(), finding.constructs.begin(), finding.constructs.end());
     identity.insert(identity.end(), finding.cures.begin(), finding.cures.end());
   }
@@ -274,7 +280,7 @@ db::Bug bug_for(const db::Build& build, const db::Finding& finding, const RunRes
           .outcome = finding.outcome,
           .stage = finding.stage,
           .signature = finding.signature,
-          .title = build.title + ": " + (vague ? vague_title(finding, run) : failure_signature(run).title),
+          .title = build.title + ": " + title_of(finding, failure),
           .finding = finding.id,
           .first_seen = finding.time};
 }

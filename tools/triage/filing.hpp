@@ -70,7 +70,7 @@ Failure stored_failure(const db::Finding& finding, const db::FindingCase& texts)
 /// A reduced finding of a vague failure on the named target.
 Exemplar exemplar_of(const db::Finding& finding, const std::string& target);
 
-/// A bug for the finding, which must be stored; `run` is its evidence. It is not stored.
-db::Bug bug_for(const db::Build& build, const db::Finding& finding, const RunResult& run);
+/// A bug for the finding, which must be stored; `failure` is what it shows. The bug is not stored.
+db::Bug bug_for(const db::Build& build, const db::Finding& finding, const Failure& failure);
 
 }  // namespace clobber

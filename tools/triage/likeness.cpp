@@ -1,6 +1,7 @@
 #include "tools/triage/likeness.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "oracle/judge.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 constexpr double same_cause = 0.6;
 /// Below 1, since reduction makes constructs too, as when it puts a helper's body in a loop.
 constexpr double enough_to_explain = 0.8;
+/// Constructs that weigh less than this explain nothing.
+constexpr double least_essence = 1.5;
 constexpr double cost_of_other_cure = 0.1;
 constexpr double cost_of_other_target = 0.05;
 
@@ -19,10 +22,16 @@ double weight(const Constructs& constructs) {
   return sum;
 }
 
+Constructs shared(const Constructs& a, const Constructs& b) {
+  Constructs both;
+  std::ranges::set_intersection(a, b, std::back_inserter(both));
+  return both;
+}
+
 /// How many names only one of the lists has.
 double differences(const db::Names& a, const db::Names& b) {
-  const auto shared = std::ranges::count_if(a, [&](const auto& name) { return std::ranges::count(b, name); });
-  return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * shared);
+  const auto both = std::ranges::count_if(a, [&](const auto& name) { return std::ranges::count(b, name); });
+  return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * both);
 }
 
 }  // namespace
@@ -34,19 +43,36 @@ std::string family_of(const db::Finding& finding) {
 }
 
 double coverage(const Constructs& part, const Constructs& whole) {
-  Constructs shared;
-  std::ranges::set_intersection(part, whole, std::back_inserter(shared));
   // The constant keeps two cases with next to nothing in them from looking unlike.
-  return (weight(shared) + 0.5) / (weight(part) + 0.5);
+  return (weight(shared(part, whole)) + 0.5) / (weight(part) + 0.5);
 }
 
 double likeness(const Exemplar& a, const Exemplar& b) {
   if (a.family != b.family) return 0;
+  // The same cures on the same targets say that one part of the compiler is at fault. If both cases also need
+  // the same unusual thing, the rest is only what it took to make the fault show.
+  if (!a.cures.empty() && differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0 &&
+      std::ranges::any_of(shared(a.constructs, b.constructs), is_distinctive)) {
+    return std::max(same_cause, coverage(a.constructs, b.constructs) * coverage(b.constructs, a.constructs));
+  }
   const double one_way = coverage(a.constructs, b.constructs);
   const double other_way = coverage(b.constructs, a.constructs);
   const double constructs = 0.4 * std::max(one_way, other_way) + 0.6 * std::min(one_way, other_way);
   return std::max(0.0, constructs - cost_of_other_cure * differences(a.cures, b.cures) -
                            cost_of_other_target * std::min(2.0, differences(a.targets, b.targets)));
+}
+
+std::vector<Exemplar> with_essences(std::vector<Exemplar> known) {
+  std::map<db::Id, Exemplar> essences;
+  for (const Exemplar& exemplar : known) {
+    Exemplar& essence = essences.try_emplace(exemplar.bug, exemplar).first->second;
+    essence.constructs = shared(essence.constructs, exemplar.constructs);
+  }
+  for (auto& [bug, essence] : essences) {
+    const bool is_new = std::ranges::count(known, essence.constructs, &Exemplar::constructs) == 0;
+    if (is_new && weight(essence.constructs) >= least_essence) known.push_back(std::move(essence));
+  }
+  return known;
 }
 
 const Exemplar* closest(std::span<const Exemplar> known, const Exemplar& found) {

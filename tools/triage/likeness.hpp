@@ -30,6 +30,10 @@ double coverage(const Constructs& part, const Constructs& whole);
 /// so this forgives constructs that say little, and one case holding the other's with some more.
 double likeness(const Exemplar& a, const Exemplar& b);
 
+/// Adds, for each bug with several, one with only the constructs that they all have: what the bug really
+/// needs.
+std::vector<Exemplar> with_essences(std::vector<Exemplar> known);
+
 /// The one of `known` that is most like `found`, if it is like enough to share its bug.
 const Exemplar* closest(std::span<const Exemplar> known, const Exemplar& found);
 

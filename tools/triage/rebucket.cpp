@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "corpus/case_file.hpp"
 #include "oracle/signature.hpp"
 #include "tools/triage/filing.hpp"
 
@@ -37,7 +36,7 @@ class Rebucketer {
   struct Evidence {
     db::Finding finding;
     db::Build build;
-    RunResult run;
+    Failure failure;
     bool vague = false;
     /// False if there is nothing to go by: unreadable evidence, or a vague failure that was never reduced.
     bool telling = false;
@@ -51,13 +50,13 @@ class Rebucketer {
     finding.rules = signature_rules_version;
     Evidence evidence{.build = db::get_build(database_, finding.build)};
     if (run && outcome) {
-      evidence.run = *run;
+      evidence.failure = stored_failure(finding, texts);
       evidence.vague = is_vague(*outcome, *run);
       evidence.telling = !evidence.vague || finding.state == db::FindingState::Reduced;
       if (outcome != Outcome::Wrong) finding.signature = failure_signature(*run).signature;
       finding.constructs.clear();
       if (evidence.vague && evidence.telling) {
-        finding.constructs = find_constructs(parse_case(texts.best()), analyser_);
+        finding.constructs = find_constructs(evidence.failure.test_case, analyser_);
       }
     }
     db::update_finding(database_, finding);
@@ -90,7 +89,7 @@ class Rebucketer {
 
   void place_best(db::Bug bug, const Evidence& evidence) {
     if (!evidence.telling) return;
-    const db::Bug fresh = bug_for(evidence.build, evidence.finding, evidence.run);
+    const db::Bug fresh = bug_for(evidence.build, evidence.finding, evidence.failure);
     bug.signature = fresh.signature;
     bug.title = fresh.title;
     db::update_bug(database_, bug);
@@ -106,7 +105,7 @@ class Rebucketer {
     const bool visitor = evidence.build.target != bug.target;
     db::Id home = home_of(evidence).value_or(visitor ? bug.id : 0);
     if (home == 0) {
-      db::Bug fresh = bug_for(evidence.build, evidence.finding, evidence.run);
+      db::Bug fresh = bug_for(evidence.build, evidence.finding, evidence.failure);
       if (db::find_bug(database_, fresh.key)) fresh.key = db::random_key();
       home = db::add_bug(database_, fresh);
       ++summary_.new_bugs;
