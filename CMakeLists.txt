@@ -31,9 +31,7 @@ function(clobber_sources out)
 endfunction()
 
 foreach(part corpus generator runner oracle reducer db tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 if(CLOBBER_TESTS)

@@ -2,10 +2,8 @@ find_package(CLI11 REQUIRED)
 
 clobber_sources(sources cli core campaign triage regress report)
 add_library(tools STATIC ${sources})
-target_link_libraries(tools PUBLIC Threads::Threads PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-foreach(part reducer oracle generator db runner corpus)
-  target_link_libraries(tools PUBLIC $<TARGET_NAME_IF_EXISTS:${part}>)
-endforeach()
+target_link_libraries(tools PUBLIC reducer oracle generator db runner corpus Threads::Threads
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(tools PRIVATE CLOBBER_VERSION="${PROJECT_VERSION}")
 
 # The built-in switches, as a string literal.
@@ -21,10 +19,6 @@ include(report/templates.cmake)
 clobber_sources(commands commands)
 add_executable(clobber main.cpp ${commands})
 target_link_libraries(clobber PRIVATE tools)
-foreach(helper clobber-worker clobber-analyser)
-  if(TARGET ${helper})
-    add_dependencies(clobber ${helper})
-  endif()
-endforeach()
+add_dependencies(clobber clobber-worker clobber-analyser)
 
 add_subdirectory(bench)

@@ -2,10 +2,10 @@
 
 namespace clobber {
 
-// Each is defined in tools/commands/, in the file of its name. Weak while commands are being added.
+// Each is defined in tools/commands/, in the file of its name.
 using Declare = void(Command& root);
-[[gnu::weak]] Declare add_devices, add_doctor, add_gen, add_check, add_run, add_reduce, add_fuzz, add_bugs,
-    add_bisect, add_regress, add_report;
+Declare add_devices, add_doctor, add_gen, add_check, add_run, add_reduce, add_fuzz, add_bugs, add_bisect,
+    add_regress, add_report;
 
 }  // namespace clobber
 
@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   return static_cast<int>(run_command_line(argc, argv, [](Command& root) {
     for (Declare* add : {add_fuzz, add_reduce, add_check, add_run, add_gen, add_bugs, add_regress, add_bisect,
                          add_report, add_devices, add_doctor}) {
-      if (add != nullptr) add(root);
+      add(root);
     }
   }));
 }
