@@ -70,8 +70,8 @@ std::string line_chart(std::string_view label, const std::vector<Point>& points,
 double seconds_of(db::Time time) { return static_cast<double>(time.time_since_epoch().count()); }
 
 std::string format_duration(double seconds) {
-  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
-  return seconds < 7200 ? fmt::format("{:.3g} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+  const auto whole = std::llround(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 /// Tests done in all, by seconds of fuzzing in all.
