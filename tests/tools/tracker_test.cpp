@@ -137,6 +137,8 @@ TEST_F(Tracker, TracksExportsAndEditsRealBugs) {
   // Another driver's pass says nothing of a bug.
   EXPECT_EQ(regress({"-t", "oclgrind"}), "0 pass, still failing");
   EXPECT_THAT(values({"bugs", "--status", "fixed"}, "id"), IsEmpty());
+  clobber({"bugs", "status", "3", "fixed", "--target", values({"bugs"}, "target").at(1)});
+  EXPECT_EQ(regress({"-t", "oclgrind"}), "1 pass, regressed");
 }
 
 TEST_F(Tracker, ABugIsFixedAndRegressesAsItsTargetMoves) {

@@ -24,9 +24,11 @@ std::optional<Outcome> outcome_of(const db::Check& check) {
 }
 
 /// The last check that decided something, on each target by name.
-std::map<std::string, db::Check> latest_checks(db::Database& database, db::Id bug) {
-  std::map<std::string, db::Check> latest;
-  for (const db::Check& check : db::list_checks(database, bug)) {
+std::map<std::string, db::Check> latest_checks(db::Database& database, const db::Bug& bug) {
+  // A bug that was split off starts with no checks.
+  std::map<std::string, db::Check> latest{
+      {bug.target, {bug.build, bug.first_seen, bug.outcome, bug.signature, Status::Open}}};
+  for (const db::Check& check : db::list_checks(database, bug.id)) {
     if (outcome_of(check)) latest.insert_or_assign(db::get_build(database, check.build).target, check);
   }
   return latest;
@@ -44,7 +46,7 @@ class BugUpdate {
         results_(results),
         coverage_(coverage),
         bug_(db::get_bug(database, results.front().subject->bug->id)),
-        latest_(latest_checks(database, bug_.id)) {}
+        latest_(latest_checks(database, bug_)) {}
 
   void apply() && {
     for (const Replayed& result : results_) {
@@ -77,9 +79,10 @@ class BugUpdate {
   }
 
   static std::optional<Status> status_after(const Replayed& result, const db::Check& old) {
-    if (result.change == Change::Pass) return old.status ? std::optional(Status::Fixed) : std::nullopt;
-    if (result.change == Change::Fixed)
-      return result.on_own_driver() ? std::optional(Status::Fixed) : std::nullopt;
+    if (result.judgement.outcome == Outcome::Pass) {
+      const bool had_it = old.status || (result.change == Change::Fixed && result.on_own_driver());
+      return had_it ? std::optional(Status::Fixed) : std::nullopt;
+    }
     if (!fails_as_bug(result) && !old.status) return std::nullopt;
     if (result.change == Change::Regressed) return Status::Regressed;
     return has_bug(old) ? old.status : Status::Open;
@@ -131,7 +134,7 @@ History load_history(db::Database& database, std::span<const Subject> subjects) 
   }
   for (const Subject& subject : subjects) {
     if (!subject.bug) continue;
-    for (const auto& [target, check] : latest_checks(database, subject.bug->id)) {
+    for (const auto& [target, check] : latest_checks(database, *subject.bug)) {
       const db::Time replayed = times[{subject.name, target}];
       const bool set_by_hand = check.status == Status::Fixed && check.outcome != name_of(Outcome::Pass);
       if (check.time > replayed || (set_by_hand && check.time == replayed)) {
