@@ -34,14 +34,19 @@ double weight_of(const Evaluation& evaluation) {
 }  // namespace
 
 Gate::Gate(Analyser& analyser, EvaluationOptions options, Standard standard)
-    : analyser_(&analyser), options_(std::move(options)), standard_(standard) {}
+    : analyser_(&analyser),
+      options_(std::move(options)),
+      standard_(standard),
+      step_budget_(options_.step_budget) {}
 
 Specimen Gate::adopt(Candidate candidate, Clues clues) {
   Case& test_case = candidate.test_case;
   best_ = evaluate(test_case, slow_steps, true);
   slow_ = best_.problem.kind == ProblemKind::StepBudget;
   // A slow case that has to stay defined needs its expected values all the same.
-  if (slow_ && standard_ == Standard::Defined) best_ = evaluate(test_case, options_.step_budget, false);
+  if (slow_ && standard_ == Standard::Defined) best_ = evaluate(test_case, step_budget_, false);
+  // Enough for an edit that removes a guard. It never grows, so an endless loop is soon given up.
+  if (best_.defined()) step_budget_ = std::min(step_budget_, 50'000 + 2 * best_.steps);
   standard_ = std::max(standard_, standard_of(best_));
   best_weight_ = weight_of(test_case) + weight_of(best_);
 
@@ -69,14 +74,12 @@ std::optional<Evaluation> Gate::admit(Case& test_case) const {
     const Evaluation unknown{.verdict = Verdict::Unsupported};
     return saved > weight_of(best_) ? std::optional(unknown) : std::nullopt;
   }
-  Evaluation evaluation = evaluate(test_case, standard_ == Standard::Defined ? step_budget() : 1, false);
+  const uint64_t budget = best_.defined() ? step_budget_ : slow_steps;
+  Evaluation evaluation = evaluate(test_case, standard_ == Standard::Defined ? budget : 1, false);
   if (standard_of(evaluation) < standard_ || saved <= weight_of(evaluation)) return std::nullopt;
+  // Clang lets some constraint violations pass, such as excess initialisers.
+  if (best_.nonstandard.empty() && !evaluation.nonstandard.empty()) return std::nullopt;
   return evaluation;
-}
-
-/// Enough for an edit that removes a guard, and little enough that an endless loop is soon given up.
-uint64_t Gate::step_budget() const {
-  return best_.defined() ? std::min(options_.step_budget, 50'000 + 2 * best_.steps) : slow_steps;
 }
 
 Evaluation Gate::evaluate(Case& test_case, uint64_t step_budget, bool trace) const {
@@ -95,7 +98,7 @@ Evaluation Gate::evaluate(Case& test_case, uint64_t step_budget, bool trace) con
 }
 
 bool Gate::keeps_element(Case test_case, const Difference& difference) const {
-  const Evaluation evaluation = evaluate(test_case, step_budget(), false);
+  const Evaluation evaluation = evaluate(test_case, step_budget_, false);
   if (!evaluation.defined()) return false;
   const size_t size = test_case.launches.at(difference.launch).arguments.at(difference.argument).type.size();
   const auto element = [&](const Evaluation& of) {

@@ -27,12 +27,13 @@ class Gate {
 
  private:
   Evaluation evaluate(Case& test_case, uint64_t step_budget, bool trace) const;
-  uint64_t step_budget() const;
+
   bool keeps_element(Case test_case, const Difference& difference) const;
 
   Analyser* analyser_;
   EvaluationOptions options_;
   Standard standard_;
+  uint64_t step_budget_;
   Evaluation best_;
   double best_weight_ = 0;
   bool slow_ = false;

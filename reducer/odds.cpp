@@ -131,7 +131,10 @@ void Odds::add_clause(std::span<const Suspect> suspects, double confidence, std:
                                      static_cast<float>(suspect.mass * boosts[suspect.atom] / boosted),
                                      static_cast<float>(suspect.severity)});
   }
-  for (const Suspect& suspect : suspects) boosts[suspect.atom] /= -std::expm1(-expected_hazard);
+  constexpr double most_boost = 1e6;
+  for (const Suspect& suspect : suspects) {
+    boosts[suspect.atom] = std::min(most_boost, boosts[suspect.atom] / -std::expm1(-expected_hazard));
+  }
   clauses_.push_back({expected_hazard, confidence});
 }
 

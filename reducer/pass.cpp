@@ -21,7 +21,7 @@ constexpr auto table = std::to_array<Pass>({
     {"options", passes::options, 0, 0.5},
     {"dead code", passes::dead_code, 0.03, 0.005},
     {"unexecuted code", passes::unexecuted, 0.8, 0.05},
-    {"slice", passes::slice, 0.1, 0.02},
+    {"slice", passes::slice, 0.2, 0.08},
     {"statements", passes::statements, 1, 0.03},
     {"unused declarations", passes::unused, 0.3, 0.01},
     {"control flow", passes::control_flow, 1, 0.1},

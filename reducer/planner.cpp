@@ -60,7 +60,9 @@ std::optional<Plan> Planner::next(const Position& position, const Gate& gate,
       refused_.clear();
     } else if (std::optional<Plan> plan = compose(position, gate, odds, std::move(ranked))) {
       if (!seen_.contains(fingerprint(plan->candidate.test_case))) return plan;
-      record(position, *plan, false);
+      // Setting a move aside each time is what ends this loop, whatever the odds say.
+      const size_t riskiest = std::ranges::max_element(plan->hazards) - plan->hazards.begin();
+      refused_[plan->trial[riskiest]->key] = size;
     }
   }
   return std::nullopt;

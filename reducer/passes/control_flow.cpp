@@ -29,7 +29,9 @@ void propose_braces(const Specimen& specimen, const Node& block, Edits& edits) {
   const NodeKind first = specimen[block.children[0]].kind;
   const bool dangles = first == NodeKind::If && specimen.child(parent, Role::Else) != nullptr;
   const bool lone = block.children.size() == 1 && first != NodeKind::Declaration && !dangles;
-  if (parent.kind != NodeKind::Block && !lone) return;
+  const bool labelled = (parent.kind == NodeKind::Label || parent.kind == NodeKind::Case) &&
+                        parent.role == Role::None && first != NodeKind::Declaration;
+  if (parent.kind != NodeKind::Block && !lone && !labelled) return;
   edits.push_back(unwrap(specimen, block.span, inside_braces(block)));
   edits.back().risk = 0.005;
 }

@@ -23,6 +23,11 @@ void punctuation(const Specimen& specimen, Edits& edits) {
     const Node& bare = without_parentheses(specimen, first);
     if (node.kind == NodeKind::Parentheses && is_redundant(specimen, node)) {
       edits.push_back(unwrap(specimen, node.span, first.span));
+    } else if (node.kind == NodeKind::VectorLiteral && node.children.size() == 1) {
+      if (first.children.empty())
+        edits.push_back(unwrap(
+            specimen, specimen.span({specimen.range(first.span).begin - 1, specimen.range(node.span).end}),
+            first.span));
     } else if (node.kind == NodeKind::InitList) {
       edits.push_back(replace({specimen[node.children.back()].span.end, node.span.end - 1}));
     } else if (node.kind == NodeKind::Member && is_address(bare)) {

@@ -24,8 +24,9 @@ std::string bare_format(std::string_view literal) {
 
 }  // namespace
 
-/// Drops qualifiers, attributes, directives and the words in strings.
+/// Drops qualifiers, attributes, directives, the suffixes of small numbers and the words in strings.
 void qualifiers(const Specimen& specimen, Edits& edits) {
+  constexpr size_t small_case = 100;
   // Qualifiers have to agree between declarations, so each also goes from everywhere at once.
   std::map<std::string_view, Edit> everywhere;
   for (uint32_t i = 0; i < specimen.tokens().size(); ++i) {
@@ -35,6 +36,11 @@ void qualifiers(const Specimen& specimen, Edits& edits) {
       edits.push_back(replace(span));
     } else if (kind == TokenKind::Text && word[0] == '"') {
       edits.push_back(replace(span, bare_format(word)));
+    } else if (kind == TokenKind::Number) {
+      const size_t digits = word.find_first_of("uUlL");
+      if (digits > 3 || specimen.tokens().size() > small_case) continue;
+      everywhere["suffixes"].splices.push_back({span, std::string(word.substr(0, digits))});
+      everywhere["suffixes"].risk = 0.1;
     } else if (std::ranges::count(optional_words, word) != 0) {
       if (specimen.is_notable(span)) edits.push_back(replace(span));
       everywhere[word].splices.push_back({span, ""});

@@ -35,7 +35,7 @@ Edit narrow(const Specimen& specimen, ElementType from, uint8_t lanes) {
   for (const Node& node : specimen.nodes()) {
     if (node.children.empty()) continue;
     const Node& first = specimen[node.children[0]];
-    if (node.kind == NodeKind::VectorLiteral && node.element == from) {
+    if ((node.kind == NodeKind::VectorLiteral || node.kind == NodeKind::InitList) && node.element == from) {
       edit.splices.push_back({{first.span.end, specimen[node.children.back()].span.end}, ""});
     } else if (node.kind == NodeKind::Swizzle && first.element == from) {
       const bool single = node.element && node.element->lanes == 1;

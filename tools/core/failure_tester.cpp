@@ -48,7 +48,13 @@ FailureTester::FailureTester(Worker& worker, Analyser& analyser, const Target& t
 
 std::optional<Clues> FailureTester::test(const Case& test_case, const Evaluation& evaluation, unsigned job) {
   for (unsigned i = 0; i < attempts_; ++i) {
-    if (attempt(test_case, evaluation, jobs_[job], short_limits())) return clues_of(last(job));
+    if (!attempt(test_case, evaluation, jobs_[job], short_limits())) continue;
+    // A second full deadline would tell nothing new about a hang.
+    if (strict_ && failure_.judgement.outcome != Outcome::Hang) {
+      jobs_[job].worker->restart();
+      if (!attempt(test_case, evaluation, jobs_[job], options_.limits)) continue;
+    }
+    return clues_of(last(job));
   }
   return std::nullopt;
 }
@@ -92,7 +98,7 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
 
 StageLimits FailureTester::short_limits() const {
   using namespace std::chrono;
-  if (patient_) return options_.limits;
+  if (strict_) return options_.limits;
   const std::scoped_lock lock(mutex_);
   const microseconds usual = failure_.judgement.outcome == Outcome::Hang ? 10 * quickest_pass_.value_or(500ms)
                                                                          : 4 * failure_.run.cpu;

@@ -24,8 +24,8 @@ class FailureTester {
   /// Tests as job 0, under the full deadline and with more attempts, by which it notices a flaky failure.
   std::optional<Clues> verify(Case test_case, Start start);
 
-  /// From now on candidates get the full deadline.
-  void be_patient() { patient_ = true; }
+  /// From now on a candidate has to fail as a result does: under the full deadline, and in a fresh worker.
+  void be_strict() { strict_ = true; }
 
   /// The last candidate that failed as it should in this job.
   const Failure& last(unsigned job) const { return jobs_.at(job).last; }
@@ -52,7 +52,7 @@ class FailureTester {
   std::vector<Analyser> more_analysers_;
   std::vector<Job> jobs_;
   unsigned attempts_;
-  bool patient_ = false;
+  bool strict_ = false;
   std::atomic<uint64_t> builds_ = 0;
 
   mutable std::mutex mutex_;

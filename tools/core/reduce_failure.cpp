@@ -37,9 +37,7 @@ class Reducer {
       report("preprocess", true);
       shrink();
       confirm();
-      // What outlasts a short deadline may be slow rather than stuck.
-      if (!reduction_.confirmed && reduction_.result.judgement.outcome == Outcome::Hang && !out_of_time())
-        retreat();
+      if (!reduction_.confirmed && !out_of_time()) retreat();
     }
     reduction_.tokens_after = count_tokens(reduction_.result.test_case.source);
     reduction_.builds = tester_.builds();
@@ -64,13 +62,12 @@ class Reducer {
 
   void shrink() {
     const Failure start = reduction_.result;
-    const bool hang = start.judgement.outcome == Outcome::Hang;
-    if (hang) history_ = {start};
+    history_ = {start.test_case};
     const auto progress = [&](const SearchStep& step) {
       if (step.improved_by) {
         reduction_.result = tester_.last(*step.improved_by);
         reduction_.result.test_case = step.best;
-        if (hang) history_.push_back(reduction_.result);
+        history_.push_back(step.best);
       }
       return report(step.pass, step.improved_by.has_value());
     };
@@ -115,14 +112,21 @@ class Reducer {
     if (evaluation.defined()) set_expected(result.test_case, evaluation);
   }
 
-  /// Goes back to the last case that hangs under the full deadline, and on from there under that deadline.
+  /// The search has slipped to a case that is only slow, or that fails only in a used worker. This goes back
+  /// to the last one that can be confirmed, if there is one, and on from there with stricter tests.
   void retreat() {
-    const auto hangs = [&](const Failure& step) {
-      return !out_of_time() && tester_.verify(step.test_case, FailureTester::Start::Warm);
+    std::optional<Failure> sound;
+    const auto confirms = [&](const Case& step) {
+      const bool fails = !out_of_time() && tester_.verify(step, FailureTester::Start::Fresh);
+      if (fails) sound = tester_.last(0);
+      return fails;
     };
-    reduction_.result = *std::prev(std::partition_point(history_.begin() + 1, history_.end(), hangs));
-    report("full deadline", true);
-    tester_.be_patient();
+    // Bisection tries the last case that holds after all the others that do.
+    std::ignore = std::ranges::partition_point(history_, confirms);
+    if (!sound) return;
+    reduction_.result = std::move(*sound);
+    report("going back", true);
+    tester_.be_strict();
     shrink();
     confirm();
   }
@@ -135,8 +139,8 @@ class Reducer {
   Reduction reduction_;
   std::optional<std::chrono::steady_clock::time_point> stop_at_;
   bool cancelled_ = false;
-  /// For a hang, each case that has been the best.
-  std::vector<Failure> history_;
+  /// Each case that has been the best.
+  std::vector<Case> history_;
 };
 
 }  // namespace
