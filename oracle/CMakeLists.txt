@@ -6,8 +6,9 @@ target_link_libraries(oracle PUBLIC runner corpus)
 clobber_sources(sources machine)
 add_library(oracle_machine STATIC ${sources})
 target_link_libraries(oracle_machine PUBLIC corpus)
-# The machine models each rounding, so the host compiler must not fuse any.
-target_compile_options(oracle_machine PRIVATE $<$<CONFIG:Release>:-O2> -ffp-contract=off)
+# The machine models each rounding, so the host compiler must not fuse any. Vector loads of what was just
+# stored in pieces would stall the interpreter.
+target_compile_options(oracle_machine PRIVATE $<$<CONFIG:Release>:-O2> -ffp-contract=off -fno-tree-vectorize)
 
 set(CLOBBER_LLVM_ROOT /usr/lib/llvm-19 CACHE PATH "Where Clang's and LLVM's headers and libraries are")
 file(GLOB clang_headers LIST_DIRECTORIES true ${CLOBBER_LLVM_ROOT}/lib/clang/[0-9][0-9]/include)

@@ -42,8 +42,11 @@ std::optional<ElementType> element_type(const clang::ASTContext& context, clang:
   if (const auto* vector = type->getAs<clang::VectorType>()) {
     lanes = vector->getNumElements();
     type = vector->getElementType();
+    if (lanes == 1 || (lanes != 3 && !std::has_single_bit(lanes)) || type->isBooleanType())
+      return std::nullopt;
   }
-  if (type->isIncompleteType() || type->isBitIntType() || lanes > 16) return std::nullopt;
+  if (type->isIncompleteType() || type->isBitIntType() || type->isBFloat16Type() || lanes > 16)
+    return std::nullopt;
   const bool floating = type->isRealFloatingType();
   if (!floating && !type->isIntegralOrEnumerationType()) return std::nullopt;
   const int rank = std::countr_zero(context.getTypeSize(type) / 8);

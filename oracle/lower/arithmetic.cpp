@@ -50,10 +50,25 @@ bool may_not_alias(const ASTContext& context, QualType from, QualType to) {
   from = context.getBaseElementType(from);
   to = context.getBaseElementType(to);
   if (from->isRecordType() && to->isRecordType()) return !context.hasSameUnqualifiedType(from, to);
+  // Without cl_khr_fp16 only shorts can give vload_half its storage, as they do in the conformance tests.
+  if (to->isHalfType() && from->isIntegerType() && context.getTypeSize(from) == 16) return false;
   const auto is_number = [](QualType type) { return type->isArithmeticType() && !type->isCharType(); };
   return is_number(from) && is_number(to) &&
          (from->isFloatingType() != to->isFloatingType() ||
           context.getTypeSize(from) != context.getTypeSize(to));
+}
+
+void note_type_punning(const Invocation& cast) {
+  cast.machine.sensitivities.caveat = {cast.site, "casts a pointer between types that may not alias"};
+}
+
+/// C99 6.7.3p5: a compiler may ignore what is then written.
+void note_lost_const(const Invocation& cast) {
+  if (!tag::is_pointer(cast.in[0].tag)) return;
+  const auto& objects = cast.machine.program.objects;
+  const uint32_t object = cast.machine.memory.extent(cast.in[0]).object;
+  if (object < objects.size() && objects[object].is_const)
+    cast.machine.sensitivities.caveat = {cast.site, "casts away the `const` of a variable"};
 }
 
 }  // namespace
@@ -97,17 +112,19 @@ Value Lowering::negated(ElementType type, const Value& operand) {
   const auto fixed = operand.size() == 1 ? code_.constant_in(operand[0]) : std::nullopt;
   if (is_floating(type.scalar)) {
     if (fixed) return {code_.constant(float_negate(type.scalar, {*fixed}))};
+    require_strict_floats();
     return code_.lanes([type](const Operands& v) { return float_negate(type.scalar, v[0]); }, type.lanes,
                        {{operand}});
   }
-  // The negative of a literal cannot overflow.
-  if (fixed && static_cast<int64_t>(*fixed) >= 0) return {code_.number(normalised(type.scalar, 0 - *fixed))};
   return arithmetic(BO_Sub, type, {zero_register}, operand);
 }
 
 Value Lowering::converted(const Value& operand, const Conversion& wanted) {
   const bool wraps = !is_floating(wanted.from) && !is_floating(wanted.to) && !wanted.saturate;
-  if (wanted.from == wanted.to || (wraps && widens(wanted.from, wanted.to))) return operand;
+  // The bits of a float keep their latitude in an integer of the same size, and must lose it in a wider one.
+  const bool may_hold_float = survey_.has_floats() && size_of(wanted.from) != size_of(wanted.to);
+  if (wanted.from == wanted.to || (wraps && widens(wanted.from, wanted.to) && !may_hold_float))
+    return operand;
   if (const auto fixed = operand.size() == 1 ? code_.constant_in(operand[0]) : std::nullopt) {
     const Word folded = conversion(wanted, options_.float_rules)({Word{*fixed}});
     return {code_.constant({folded.bits, tag::stamped(folded.tag, code_.site)})};
@@ -144,8 +161,12 @@ Value Lowering::reinterpreted(const Value& operand, QualType from, QualType to) 
 void Lowering::check_pointer_cast(const CastExpr* expression, const Value& pointer) {
   const QualType from = expression->getSubExpr()->getType()->getPointeeType();
   const QualType to = expression->getType()->getPointeeType();
-  if (may_not_alias(context_, from, to))
-    code_.routine([](const Invocation& cast) { cast.machine.sensitivities.type_punning = cast.site; }, {}, 0);
+  // A detour through `void *` or `char *` changes nothing.
+  const Type* origin = expression->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType();
+  const bool from_pointer = !expression->IgnoreParenCasts()->getType()->isIntegerType();
+  if (may_not_alias(context_, from, to) || (from_pointer && may_not_alias(context_, QualType(origin, 0), to)))
+    code_.routine(note_type_punning, {}, 0);
+  if (from.isConstant(context_) && !to.isConstant(context_)) code_.routine(note_lost_const, {{pointer}}, 0);
   if (from.getAddressSpace() != LangAS::opencl_generic || to.getAddressSpace() == LangAS::opencl_generic)
     return;
   const Space wanted = to.getAddressSpace() == LangAS::opencl_global  ? Space::Global
@@ -165,7 +186,9 @@ Value Lowering::cast(const CastExpr* expression) {
   const QualType from = operand->getType();
   const QualType to = expression->getType();
   switch (expression->getCastKind()) {
-    case CK_LValueToRValue: return evaluate(operand, true);
+    case CK_LValueToRValue:
+      // Clang lets one constant name another, whose own initialiser may not have run.
+      return in_statics_ && !Survey::is_literal(operand) ? constant(expression) : evaluate(operand, true);
     case CK_ArrayToPointerDecay: return {decayed(operand)};
     case CK_ToVoid: return evaluate(operand, false);
     case CK_NoOp:

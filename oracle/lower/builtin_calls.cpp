@@ -51,20 +51,43 @@ Overload Lowering::overload_of(const clang::CallExpr* expression, bool used) con
   return overload;
 }
 
-Value Lowering::builtin(const clang::CallExpr* expression, bool used) {
+Value Lowering::clang_builtin(const clang::CallExpr* expression) {
   const llvm::StringRef name = expression->getDirectCallee()->getName();
   if (name == "__builtin_unreachable" || name == "__builtin_trap") {
     code_.trap(ProblemKind::Unreachable, name.str() + " is reached");
     return {};
   }
+  if (name == "__builtin_assume" && !expression->getArg(0)->HasSideEffects(context_)) {
+    const Label holds = code_.label();
+    branch(expression->getArg(0), true, holds);
+    code_.trap(ProblemKind::Unreachable, "what __builtin_assume is told is false");
+    code_.bind(holds);
+    return {};
+  }
   if (name == "__builtin_expect") return operands({expression->getArg(0), expression->getArg(1)})[0];
-  if (name.starts_with("__builtin_")) return constant(expression);  // INFINITY and NAN are such calls.
+  // INFINITY and NAN are such calls. The answers of the other two depend on the optimiser.
+  if (name != "__builtin_constant_p" && !name.ends_with("object_size") && expression->isEvaluatable(context_))
+    return constant(expression);
+  Overload overload = overload_of(expression, true);
+  overload.name = name.rtrim("l0123456789");
+  const LaneFunction function = expression->getNumArgs() == 1 ? find_integer_builtin(overload) : nullptr;
+  if (!function) throw Unmodelled{"the built-in " + name.str()};
+  return code_.lanes(function, 1, operands({expression->getArg(0)}));
+}
+
+Value Lowering::builtin(const clang::CallExpr* expression, bool used) {
+  const llvm::StringRef name = expression->getDirectCallee()->getName();
+  if (name.starts_with("__builtin_")) return clang_builtin(expression);
   const Overload overload = overload_of(expression, used);
   if (name == "printf") return print(expression, overload);
 
   const auto arguments = operands({expression->getArgs(), expression->getNumArgs()});
   const size_t results = overload.result ? overload.result->lanes : 0;
   if (name == "prefetch") return {};
+  // These alone may drop an operand without looking at it.
+  if (name == "select" || name.starts_with("shuffle")) {
+    for (const Value& argument : arguments) code_.require(argument);
+  }
   if (const auto query = find_query(name)) {
     return {code_.compute({.op = Op::Query,
                            .a = arguments.empty() ? zero_register : arguments[0][0],

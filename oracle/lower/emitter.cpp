@@ -1,6 +1,10 @@
 #include "oracle/lower/emitter.hpp"
 
+#include <llvm/ADT/ScopeExit.h>
+
 #include <algorithm>
+
+#include "oracle/machine/integers.hpp"
 
 namespace clobber::lower {
 namespace {
@@ -8,6 +12,7 @@ namespace {
 /// Routines and gatherings leave their results in these registers.
 constexpr Reg first_result = zero_register + 1;
 constexpr size_t most_results = 16;
+constexpr uint32_t unbound = UINT32_MAX;
 
 std::vector<Reg> flattened(std::span<const Value> operands) {
   std::vector<Reg> all;
@@ -72,7 +77,7 @@ Reg Emitter::allocate(Object object) {
 }
 
 Label Emitter::label() {
-  labels_.push_back(0);
+  labels_.push_back(unbound);
   return {static_cast<uint32_t>(labels_.size() - 1)};
 }
 
@@ -81,7 +86,29 @@ void Emitter::bind(Label label) {
   last_result_.reset();
 }
 
+bool Emitter::absorb(const Instruction& instruction) {
+  const bool stores = instruction.op >= Op::Store1 && instruction.op <= Op::Store8;
+  if (!preset_ || instruction.a != preset_->pointer || (!stores && instruction.op != Op::Fill) ||
+      !is_constant_[instruction.to])
+    return false;
+  Preset& bytes = program_.presets[preset_->index];
+  const Cells cells = Cells{bytes.data.data(), bytes.tags.data()} + instruction.b;
+  const Word word = program_.registers[instruction.to];
+  stores ? cells.store(size_of(instruction.type), word) : cells.fill(instruction.d, word);
+  return true;
+}
+
+void Emitter::preset(Reg pointer, uint32_t size, Word blank, llvm::function_ref<void()> initialise) {
+  const auto index = static_cast<uint32_t>(program_.presets.size());
+  program_.presets.push_back({Bytes(size), std::vector<Tag>(size, blank.tag)});
+  emit({.op = Op::Preset, .a = pointer, .c = index, .d = size});
+  const auto close = llvm::make_scope_exit([this, outer = preset_] { preset_ = outer; });
+  preset_ = {pointer, index};
+  initialise();
+}
+
 void Emitter::emit(Instruction instruction) {
+  if (absorb(instruction)) return;
   instruction.spare = 64 - 8 * size_of(instruction.type);
   instruction.site = site;
   program_.code.push_back(instruction);
@@ -89,6 +116,9 @@ void Emitter::emit(Instruction instruction) {
 }
 
 Reg Emitter::compute(Instruction instruction) {
+  const auto a = constant_in(instruction.a);
+  const auto b = instruction.op <= Op::LeS ? constant_in(instruction.b) : std::nullopt;
+  if (const auto result = a && b ? fold(instruction, *a, *b) : std::nullopt) return number(*result);
   instruction.to = temporary();
   emit(instruction);
   last_result_ = instruction.to;
@@ -120,7 +150,20 @@ Value Emitter::copy(const Value& from) {
   return copied;
 }
 
+Value Emitter::kept(const Value& from) {
+  Value copied = copy(from);
+  last_result_.reset();
+  return copied;
+}
+
+void Emitter::require(const Value& passed) {
+  for (const Reg lane : passed) {
+    if (!constant_in(lane)) emit({.op = Op::Require, .flag = passed.size() > 1, .a = lane});
+  }
+}
+
 void Emitter::jump_if(Reg condition, bool when, Label target) {
+  if (const auto fixed = constant_in(condition)) return (*fixed != 0) == when ? jump(target) : void();
   Instruction* last = producer(condition);
   if (last == nullptr || last->op < Op::Eq || last->op > Op::LeS) {
     return emit({.op = when ? Op::IfNe : Op::IfEq, .to = target.id, .a = condition, .b = zero_register});
@@ -173,6 +216,8 @@ Value Emitter::gather(Gathering gathering, std::span<const Value> operands, size
 }
 
 void Emitter::finish() {
+  std::ranges::replace(labels_, unbound, position());
+  trap(ProblemKind::NotModelled, "a jump into code that is not modelled");
   for (Instruction& instruction : program_.code) {
     if ((instruction.op >= Op::IfEq && instruction.op <= Op::Jump) || instruction.op == Op::Call)
       instruction.to = labels_[instruction.to];

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
-#include <map>
 #include <optional>
 
 #include "oracle/machine/program.hpp"
@@ -47,7 +48,7 @@ class Emitter {
   uint32_t position() const { return program_.code.size(); }
 
   void emit(Instruction instruction);
-  /// Emits an instruction that writes a new temporary, and returns that.
+  /// Emits an instruction that writes a new temporary, and returns that; or folds it to a constant.
   Reg compute(Instruction instruction);
   void move(Reg to, Reg from);
   /// Like `move`, for a `from` that is not needed afterwards: its instruction may write `to` directly.
@@ -55,6 +56,13 @@ class Emitter {
   /// Right even where the two overlap.
   void move(const Value& to, Value from);
   Value copy(const Value& from);
+  /// A copy that may be used several times.
+  Value kept(const Value& from);
+  /// Checks a value that is passed to or returned from a function.
+  void require(const Value& passed);
+  /// Gives a private object all its bytes with one instruction: `blank`, then the constants that `initialise`
+  /// stores through `pointer`. The other stores follow it, so they must not lie under later constants.
+  void preset(Reg pointer, uint32_t size, Word blank, llvm::function_ref<void()> initialise);
   void jump(Label target) { emit({.op = Op::Jump, .to = target.id}); }
   /// Jumps if `condition`, which is not needed afterwards, is `when`.
   void jump_if(Reg condition, bool when, Label target);
@@ -65,21 +73,29 @@ class Emitter {
   Value routine(RoutineBody body, std::span<const Value> operands, size_t results);
   Value gather(Gathering gathering, std::span<const Value> operands, size_t results);
 
-  /// Turns labels into positions.
+  /// Turns labels into positions. One that was never bound leads to a trap.
   void finish();
 
  private:
+  struct OpenPreset {
+    Reg pointer;
+    uint32_t index;
+  };
+
   Value take_results(size_t count);
+  /// True if the instruction has become part of the open preset.
+  bool absorb(const Instruction& instruction);
   /// The last instruction, if it wrote the temporary `reg` and nothing can jump to just after it.
   Instruction* producer(Reg reg);
 
   Program& program_;
-  std::map<std::pair<uint64_t, Tag>, Reg> constants_;
+  llvm::DenseMap<std::pair<uint64_t, Tag>, Reg> constants_;
   std::vector<bool> is_constant_;
   std::vector<Reg> temporaries_;
   size_t used_temporaries_ = 0;
   std::vector<uint32_t> labels_;
   std::optional<Reg> last_result_;
+  std::optional<OpenPreset> preset_;
 };
 
 inline Reg lane_of(const Value& value, size_t lane) { return value[value.size() == 1 ? 0 : lane]; }

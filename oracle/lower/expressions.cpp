@@ -32,6 +32,9 @@ Value Lowering::evaluate(const Expr* expression, bool used) {
       literal != nullptr && !is_aggregate(literal->getType())) {
     return value(literal->getInitializer());
   }
+  if (const auto* lanes = dyn_cast<ExtVectorElementExpr>(expression);
+      lanes != nullptr && Survey::is_literal(lanes))
+    return read(swizzle({lanes->getBase()->getType(), evaluate(lanes->getBase(), true)}, lanes));
   if (expression->isGLValue() && !used) {
     place(expression);
     return {};
@@ -51,7 +54,10 @@ Value Lowering::evaluate(const Expr* expression, bool used) {
     case Stmt::DeclRefExprClass: return constant(expression);
     case Stmt::ConstantExprClass: return evaluate(llvm::cast<ConstantExpr>(expression)->getSubExpr(), used);
     case Stmt::UnaryOperatorClass: return unary(llvm::cast<UnaryOperator>(expression), used);
-    case Stmt::ConditionalOperatorClass: return conditional(llvm::cast<ConditionalOperator>(expression));
+    case Stmt::ConditionalOperatorClass:
+    case Stmt::BinaryConditionalOperatorClass:
+      return conditional(llvm::cast<AbstractConditionalOperator>(expression));
+    case Stmt::OpaqueValueExprClass: return shared_operands_.lookup(expression);
     case Stmt::CallExprClass: return call(llvm::cast<CallExpr>(expression), used);
     case Stmt::StmtExprClass: return statement_expression(llvm::cast<StmtExpr>(expression));
     case Stmt::InitListExprClass: return list(llvm::cast<InitListExpr>(expression));
@@ -67,30 +73,30 @@ Value Lowering::evaluate(const Expr* expression, bool used) {
 
 Value Lowering::constant(const Expr* expression) {
   Expr::EvalResult result;
-  if (!expression->EvaluateAsRValue(result, context_) || result.HasSideEffects ||
-      !(result.Val.isInt() || result.Val.isFloat())) {
-    const auto* called = dyn_cast<CallExpr>(expression);
-    throw Unmodelled{called != nullptr ? "the built-in " + called->getDirectCallee()->getNameAsString()
-                                       : "this kind of constant"};
+  if (!expression->EvaluateAsRValue(result, context_) || result.HasSideEffects) result.Val = {};
+  const ElementType type = element(expression->getType());
+  Value lanes;
+  for (unsigned i = 0; i < type.lanes; ++i) {
+    const APValue& lane = result.Val.isVector() ? result.Val.getVectorElt(i) : result.Val;
+    if (!lane.isInt() && !lane.isFloat()) throw Unmodelled{"this kind of constant"};
+    lanes.push_back(code_.constant(
+        lane.isInt() ? Word{normalised(type.scalar, lane.getInt().extOrTrunc(64).getZExtValue())}
+                     : Word{lane.getFloat().bitcastToAPInt().getZExtValue(),
+                            lane.getFloat().isNaN() ? tag::any_nan : tag::exact}));
   }
-  if (result.Val.isInt())
-    return {code_.number(normalised(element(expression->getType()).scalar,
-                                    result.Val.getInt().extOrTrunc(64).getZExtValue()))};
-  const llvm::APFloat& number = result.Val.getFloat();
-  return {
-      code_.constant({number.bitcastToAPInt().getZExtValue(), number.isNaN() ? tag::any_nan : tag::exact})};
+  return lanes;
 }
 
-void Lowering::note_order(llvm::ArrayRef<const Expr*> expressions) {
-  if (lowered_.order_matters || in_statics_ || expressions.size() < 2) return;
-  size_t writers = 0;
-  size_t users = 0;
+void Lowering::note_order(llvm::ArrayRef<const Expr*> expressions, Effects rest) {
+  if (in_statics_) return;
   for (const Expr* expression : expressions) {
     const Effects effects = survey_.effects(expression);
-    writers += effects.writes ? 1 : 0;
-    users += effects.writes || effects.reads ? 1 : 0;
+    const bool in_variables = effects.clashes_in_variables(rest);
+    copies_reads_ = copies_reads_ || in_variables;
+    if (!lowered_.order_matters && (in_variables || effects.clashes_in_memory(rest)))
+      lowered_.order_matters = code_.site;
+    rest = rest | effects;
   }
-  if (writers > 0 && users > 1) lowered_.order_matters = code_.site;
 }
 
 std::vector<Value> Lowering::operands(llvm::ArrayRef<const Expr*> expressions) {
@@ -99,13 +105,11 @@ std::vector<Value> Lowering::operands(llvm::ArrayRef<const Expr*> expressions) {
   for (size_t n = 0; n < values.size(); ++n) {
     const size_t i = options_.reversed ? values.size() - 1 - n : n;
     values[i] = value(expressions[i]);
-    // The value may be a variable's own register, which another operand changes.
-    if (!parsed_.remarks().unsequenced.empty()) values[i] = code_.copy(values[i]);
     // An aggregate's value is only its address so far, and another operand may write there.
     const auto changes = [&](const Expr* other) {
       return other != expressions[i] && survey_.effects(other).writes;
     };
-    if (is_aggregate(expressions[i]->getType()) && llvm::any_of(expressions, changes))
+    if (is_aggregate(expressions[i]->getType()) && (copies_reads_ || llvm::any_of(expressions, changes)))
       values[i] = read(spilled(expressions[i]->getType(), values[i]));
   }
   return values;
@@ -121,8 +125,8 @@ void Lowering::branch(const Expr* condition, bool when, Label target) {
   if (const auto* joined = dyn_cast<BinaryOperator>(condition); joined != nullptr && joined->isLogicalOp()) {
     const bool decisive = joined->getOpcode() == BO_LOr;
     const Label past = code_.label();
-    branch(joined->getLHS(), decisive, decisive == when ? target : past);
-    branch(joined->getRHS(), when, target);
+    guarded([&] { branch(joined->getLHS(), decisive, decisive == when ? target : past); });
+    guarded([&] { branch(joined->getRHS(), when, target); });
     return code_.bind(past);
   }
   const size_t mark = code_.mark();
@@ -133,7 +137,11 @@ void Lowering::branch(const Expr* condition, bool when, Label target) {
   code_.release(mark);
 }
 
-Value Lowering::conditional(const ConditionalOperator* expression) {
+Value Lowering::conditional(const AbstractConditionalOperator* expression) {
+  if (const auto* shortened = dyn_cast<BinaryConditionalOperator>(expression)) {
+    const Value tested = code_.kept(value(shortened->getCommon()));
+    shared_operands_[shortened->getOpaqueValue()] = tested;
+  }
   const QualType type = expression->getType();
   const QualType condition_type = expression->getCond()->getType();
   if (condition_type->isVectorType()) {
@@ -181,10 +189,7 @@ void Lowering::check_sequenced(const Expr* change) {
     const Stmt* common = change;
     while (common != nullptr && !contains(common, rival)) common = parents_->getParent(common);
     // C11 6.7.9: initialisers run in some order, which is no fault unless the order changes the result.
-    if (llvm::isa_and_nonnull<InitListExpr>(common)) {
-      lowered_.order_matters = code_.site;
-      continue;
-    }
+    if (llvm::isa_and_nonnull<InitListExpr>(common)) continue;
     code_.trap(
         ProblemKind::Unsequenced,
         "a variable is changed here and used elsewhere in the expression, with no sequence point between");
@@ -197,8 +202,7 @@ Value Lowering::assignment(const BinaryOperator* expression) {
   const Expr* right = expression->getRHS();
   const auto* compound = dyn_cast<CompoundAssignOperator>(expression);
   // A compound assignment reads its left side too, which is as unordered as the rest.
-  note_order({compound != nullptr ? expression : left,
-              compound != nullptr && !survey_.effects(right).writes ? nullptr : right});
+  note_order({left, right}, compound != nullptr ? survey_.reading(left) : Effects{});
   Value operand = options_.reversed ? Value() : value(right);
   const Place target = place(left);
   const Value old = compound != nullptr ? read(target) : Value();

@@ -151,6 +151,9 @@ void Lowering::lower_statics() {
   for (size_t done = 0; done != statics_.size();) {
     const auto& entry = statics_[done++];
     const At at(*this, entry.second->getExprLoc());
+    // Clang leaves padding, and the rest of a union, with no value here too.
+    if (context_.getBaseElementType(entry.first.type)->isRecordType())
+      fill(entry.first, bytes_in(entry.first.type), doubtful(Doubt::Padding));
     guarded([&] { initialise(entry.first, entry.second); });
   }
   code_.emit({.op = Op::Return});
@@ -174,8 +177,7 @@ Value Lowering::call(const clang::CallExpr* expression, bool used) {
   const auto arguments = operands({expression->getArgs(), expression->getNumArgs()});
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Place parameter = variable(declaration->getParamDecl(i));
-    if (arguments[i].size() == 1 && !is_aggregate(parameter.type) && !code_.constant_in(arguments[i][0]))
-      code_.emit({.op = Op::Require, .a = arguments[i][0]});
+    if (!is_aggregate(parameter.type)) code_.require(arguments[i]);
     write(parameter, arguments[i]);
   }
   code_.emit({.op = Op::Call,

@@ -66,6 +66,8 @@ class Lowering {
   struct Scope {
     const Stmt* statement = nullptr;
     std::vector<const clang::VarDecl*> variables;
+    /// The pointers to its compound literals.
+    std::vector<Reg> literals;
   };
 
   /// Where `break` or `continue` goes, and how many scopes are open there.
@@ -123,6 +125,8 @@ class Lowering {
   Place in_registers(QualType type);
   Place string_literal(const clang::StringLiteral* literal);
   void declare(const clang::VarDecl* declaration);
+  bool needs_address(const clang::VarDecl* declaration) const;
+  Word blank(const clang::VarDecl* declaration);
   void undefine(const clang::VarDecl* declaration);
   void initialise(const Place& target, const Expr* initialiser);
   void initialise_array(const Place& target, const clang::ConstantArrayType* array,
@@ -138,7 +142,8 @@ class Lowering {
   Place pointed_to(Reg pointer, QualType type) const;
   Place field(const Place& record, const clang::FieldDecl* member) const;
   Place subscript(const clang::ArraySubscriptExpr* expression);
-  Place swizzle(const clang::ExtVectorElementExpr* expression);
+  Place swizzle(const Place& whole, const clang::ExtVectorElementExpr* expression);
+  Place compound_literal(const clang::CompoundLiteralExpr* literal);
   Place spilled(QualType type, const Value& held);
   Reg address(const Place& of);
   Reg address_of(const Expr* lvalue);
@@ -155,9 +160,10 @@ class Lowering {
   void discard(const Expr* expression);
   Value constant(const Expr* expression);
   std::vector<Value> operands(llvm::ArrayRef<const Expr*> expressions);
-  void note_order(llvm::ArrayRef<const Expr*> expressions);
+  /// Notes whether the expressions, and other code with the `rest` of the effects, may affect each other.
+  void note_order(llvm::ArrayRef<const Expr*> expressions, Effects rest = {});
   void branch(const Expr* condition, bool when, Label target);
-  Value conditional(const clang::ConditionalOperator* expression);
+  Value conditional(const clang::AbstractConditionalOperator* expression);
   Value logical(const clang::BinaryOperator* expression);
   Value assignment(const clang::BinaryOperator* expression);
   Value increment(const clang::UnaryOperator* expression, bool used);
@@ -181,6 +187,7 @@ class Lowering {
   // builtin_calls.cpp
   Value builtin(const clang::CallExpr* expression, bool used);
   Overload overload_of(const clang::CallExpr* expression, bool used) const;
+  Value clang_builtin(const clang::CallExpr* expression);
   Value print(const clang::CallExpr* expression, const Overload& overload);
   Value vector_access(const Overload& overload, const std::vector<Value>& arguments);
   std::optional<Value> lane_builtin(const clang::CallExpr* expression, Overload overload,
@@ -205,6 +212,10 @@ class Lowering {
   std::deque<std::pair<Place, const Expr*>> statics_;
   llvm::DenseMap<const clang::FunctionDecl*, Function*> function_index_;
   bool in_statics_ = false;
+  /// The operands of the present statement may change each other's variables, so a read takes a copy.
+  bool copies_reads_ = false;
+  /// The first operand of each `x ?: y`.
+  llvm::DenseMap<const Expr*, Value> shared_operands_;
   std::map<SourceSpan, uint32_t> observed_;
 
   // Of the function being lowered.

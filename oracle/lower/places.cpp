@@ -14,6 +14,11 @@ bool is_private(QualType type) {
          type.getAddressSpace() == clang::LangAS::Default;
 }
 
+/// Compilers take it that a `bool` in memory is 0 or 1. Any other may still be copied.
+Word as_boolean(const Operands& byte) {
+  return byte[0].bits > 1 || tag::is_blank(byte[0].tag) ? doubtful(Doubt::NotBoolean) : byte[0];
+}
+
 /// What is left of an alignment after a step of `size` bytes.
 uint32_t after_step(uint32_t alignment, uint32_t size) {
   return uint32_t{1} << std::countr_zero(alignment | size);
@@ -51,24 +56,19 @@ Place Lowering::place(const Expr* expression) {
     return variable(llvm::cast<VarDecl>(reference->getDecl()));
   }
   if (const auto* indexed = dyn_cast<ArraySubscriptExpr>(expression)) return subscript(indexed);
-  if (const auto* lanes = dyn_cast<ExtVectorElementExpr>(expression)) return swizzle(lanes);
-  if (const auto* member = dyn_cast<MemberExpr>(expression)) {
-    const Expr* base = member->getBase();
-    return field(
-        member->isArrow() ? pointed_to(value(base)[0], base->getType()->getPointeeType()) : place(base),
-        llvm::cast<FieldDecl>(member->getMemberDecl()));
-  }
+  const auto whole = [&](const auto* part) {
+    const Expr* base = part->getBase();
+    return part->isArrow() ? pointed_to(value(base)[0], base->getType()->getPointeeType()) : place(base);
+  };
+  if (const auto* lanes = dyn_cast<ExtVectorElementExpr>(expression)) return swizzle(whole(lanes), lanes);
+  if (const auto* member = dyn_cast<MemberExpr>(expression))
+    return field(whole(member), llvm::cast<FieldDecl>(member->getMemberDecl()));
   if (const auto* star = dyn_cast<UnaryOperator>(expression);
       star != nullptr && star->getOpcode() == UO_Deref)
     return pointed_to(value(star->getSubExpr())[0], type);
   if (const auto* text = dyn_cast<StringLiteral>(expression)) return string_literal(text);
   if (const auto* name = dyn_cast<PredefinedExpr>(expression)) return string_literal(name->getFunctionName());
-  if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) {
-    Place made = in_memory(type, "a compound literal", in_statics_ ? Space::Constant : Space::Private);
-    if (!in_statics_) fill(made, bytes_in(type), doubtful(Doubt::Padding));
-    initialise(made, literal->getInitializer());
-    return made;
-  }
+  if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) return compound_literal(literal);
   if (const auto* same = dyn_cast<CastExpr>(expression); same != nullptr && same->isGLValue())
     return place(same->getSubExpr());
   if (expression->isGLValue()) throw Unmodelled{std::string("a ") + expression->getStmtClassName()};
@@ -109,10 +109,19 @@ Place Lowering::subscript(const clang::ArraySubscriptExpr* expression) {
   return found;
 }
 
-Place Lowering::swizzle(const clang::ExtVectorElementExpr* expression) {
-  const Expr* base = expression->getBase();
-  const Place whole =
-      expression->isArrow() ? pointed_to(value(base)[0], base->getType()->getPointeeType()) : place(base);
+Place Lowering::compound_literal(const clang::CompoundLiteralExpr* literal) {
+  const QualType type = literal->getType();
+  const Space space = !in_statics_                                               ? Space::Private
+                      : type.getAddressSpace() == clang::LangAS::opencl_constant ? Space::Constant
+                                                                                 : Space::Global;
+  Place made = in_memory(type, "a compound literal", space);
+  if (!in_statics_) scopes_.back().literals.push_back(made.pointer);
+  fill(made, bytes_in(type), doubtful(Doubt::Padding));
+  initialise(made, literal->getInitializer());
+  return made;
+}
+
+Place Lowering::swizzle(const Place& whole, const clang::ExtVectorElementExpr* expression) {
   llvm::SmallVector<uint32_t, 16> named;
   expression->getEncodedElementAccess(named);
   Place part = whole.part(whole.in_registers() ? expression->getType()
@@ -182,7 +191,7 @@ void Lowering::store(const Place& to, Scalar type, uint32_t offset, Reg stored) 
 }
 
 Value Lowering::read(const Place& from) {
-  if (from.in_registers()) return from.registers;
+  if (from.in_registers()) return copies_reads_ ? code_.copy(from.registers) : from.registers;
   if (is_aggregate(from.type)) return {address(from)};
   const ElementType type = element(from.type);
   Value lanes;
@@ -191,13 +200,13 @@ Value Lowering::read(const Place& from) {
     lanes.push_back(lane == Place::no_lane ? code_.constant(doubtful(Doubt::Padding))
                                            : load(from, type.scalar, lane * size_of(type.scalar)));
   }
-  return lanes;
+  return from.type->isBooleanType() ? code_.lanes(as_boolean, 1, {{lanes}}) : lanes;
 }
 
 Value Lowering::write(const Place& to, const Value& written) {
   if (to.in_registers()) {
     code_.move(to.registers, written);
-    return to.registers;
+    return read(to);
   }
   if (is_aggregate(to.type)) {
     code_.emit({.op = Op::Copy,

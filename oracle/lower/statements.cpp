@@ -24,8 +24,10 @@ void Lowering::statement(const Stmt* lowered) {
     passed_labels_[lowered] = gathering_sites_;
   }
   count(lowered);
-  // Statements that hold others guard their own parts, so that no label is left unbound.
+  const bool copied_reads = copies_reads_;
+  // Statements that hold others guard their own parts, so that only what runs can trap.
   guarded([&] { dispatch(lowered); });
+  copies_reads_ = copied_reads;
 }
 
 void Lowering::dispatch(const Stmt* lowered) {
@@ -76,8 +78,7 @@ void Lowering::dispatch(const Stmt* lowered) {
 Lowering::Scope Lowering::scope_of(const Stmt* owner) {
   Scope scope{owner};
   for (const Stmt* child : owner->children()) {
-    while (const auto* labelled = llvm::dyn_cast_or_null<clang::SwitchCase>(child))
-      child = labelled->getSubStmt();
+    if (child != nullptr) child = child->stripLabelLikeStatements();
     const auto* declarations = llvm::dyn_cast_or_null<clang::DeclStmt>(child);
     if (declarations == nullptr) continue;
     for (const clang::Decl* declaration : declarations->decls()) {
@@ -106,6 +107,7 @@ void Lowering::end_lifetimes(size_t scopes_kept) {
     for (const clang::VarDecl* declared : scope.variables) {
       if (survey_.escapes(declared)) code_.emit({.op = Op::Kill, .to = variable(declared).pointer});
     }
+    for (const Reg literal : scope.literals) code_.emit({.op = Op::Kill, .to = literal});
   }
 }
 
@@ -162,8 +164,6 @@ void Lowering::switch_statement(const clang::SwitchStmt* lowered) {
           normalised(type.scalar, limit->EvaluateKnownConstInt(context_).extOrTrunc(64).getZExtValue()))};
     };
     const clang::SwitchCase* fallback = nullptr;
-    code_.routine([](const Invocation& switched) { known(switched.in[0], "decides a branch"); },
-                  {{Value{selector}}}, 0);
     for (const clang::SwitchCase* entry = lowered->getSwitchCaseList(); entry != nullptr;
          entry = entry->getNextSwitchCase()) {
       const auto* valued = dyn_cast<clang::CaseStmt>(entry);
@@ -228,8 +228,7 @@ void Lowering::return_statement(const clang::ReturnStmt* lowered) {
     discard(returned);
   } else if (returned != nullptr) {
     const Value result = write(function_->result, value(returned));
-    if (result.size() == 1 && !is_aggregate(returned->getType()))
-      code_.emit({.op = Op::Require, .a = result[0]});
+    if (result.size() == 1 && !is_aggregate(returned->getType())) code_.require(result);
   }
   leave_function();
 }
@@ -248,6 +247,8 @@ Value Lowering::statement_expression(const clang::StmtExpr* expression) {
     }
     result = value(last);
     if (is_aggregate(last->getType())) result = read(spilled(last->getType(), result));
+    // It may be the register that follows a variable into its next life.
+    if (last->getType()->isPointerType()) result = code_.copy(result);
   }
   close_scope();
   return result;

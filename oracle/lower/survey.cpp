@@ -28,6 +28,14 @@ const VarDecl* root_of(const Expr* lvalue) {
   return whole == nullptr ? nullptr : root_of(whole);
 }
 
+/// The lvalue that an assignment, `++` or `--` changes; null for anything else.
+const Expr* changed_by(const Stmt* statement) {
+  if (const auto* binary = dyn_cast<BinaryOperator>(statement))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  const auto* unary = dyn_cast<UnaryOperator>(statement);
+  return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+}
+
 Effects builtin_effects(const CallExpr& call, StringRef name) {
   const bool gathers = name == "barrier" || name.contains("work_group_") || name.starts_with("sub_group_") ||
                        name == "wait_group_events";
@@ -49,10 +57,18 @@ const Expr* Survey::subscripted_array(const Expr* base) {
              : nullptr;
 }
 
+bool Survey::is_literal(const Expr* expression) {
+  expression = expression->IgnoreParens();
+  const auto* swizzle = dyn_cast<ExtVectorElementExpr>(expression);
+  return swizzle == nullptr ? isa<CompoundLiteralExpr>(expression)
+                            : !swizzle->isArrow() && is_literal(swizzle->getBase());
+}
+
 bool Survey::is_builtin(const FunctionDecl* function) {
   if (function->hasBody()) return false;
   const FunctionDecl* first = function->getFirstDecl();
-  return first->isImplicit() ||
+  // Clang declares to_global and its like anew for each address space, and not as implicit.
+  return first->isImplicit() || first->getIdentifier()->getBuiltinID() != 0 ||
          function->getASTContext().getSourceManager().isInSystemHeader(first->getLocation());
 }
 
@@ -81,8 +97,15 @@ void Survey::scan(const Stmt* statement, const FunctionDecl* function, const Var
     }
     return;
   }
-  if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(statement)) {
-    if (subscript->getBase()->getType()->isVectorType()) indexed_.insert(root_of(subscript->getBase()));
+  if (const auto* expression = dyn_cast<Expr>(statement); expression != nullptr && !has_floats_)
+    has_floats_ = expression->getType()->hasFloatingRepresentation();
+  if (const Expr* changed = changed_by(statement)) {
+    assigned_.insert(root_of(changed));
+  } else if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(statement)) {
+    if (subscript->getBase()->getType()->isVectorType()) {
+      indexed_.insert(root_of(subscript->getBase()));
+      note_extension(subscript, "a subscript of a vector");
+    }
     if (const Expr* array = subscripted_array(subscript->getBase())) {
       scan(array, function, declared);
       return scan(subscript->getIdx(), function, declared);
@@ -99,10 +122,20 @@ void Survey::scan(const Stmt* statement, const FunctionDecl* function, const Var
   } else if (const auto* call = dyn_cast<CallExpr>(statement);
              call != nullptr && call->getDirectCallee() != nullptr) {
     if (!is_builtin(call->getDirectCallee())) calls_[function].push_back(call);
+    // INFINITY and NAN are such calls too, but Clang's header spells them.
+    if (call->getDirectCallee()->getName().starts_with("__builtin_") &&
+        !function->getASTContext().getSourceManager().isInSystemMacro(call->getExprLoc()))
+      note_extension(call, call->getDirectCallee()->getName());
   } else if (isa<GotoStmt>(statement)) {
     with_goto_.insert(function);
   }
   for (const Stmt* child : statement->children()) scan(child, function, declared);
+}
+
+void Survey::note_extension(const Expr* expression, std::string_view what) {
+  if (nonstandard_.empty())
+    nonstandard_ =
+        fmt::format("line {}: {} is a Clang extension", program_.site(expression->getExprLoc()).line, what);
 }
 
 void Survey::follow_calls(const FunctionDecl* function, bool from_kernel) {
@@ -134,33 +167,41 @@ void Survey::follow_calls(const FunctionDecl* function, bool from_kernel) {
   visits_[function] = Visit::Done;
 }
 
-bool Survey::is_shared(const Expr* lvalue) const {
+Effects Survey::reading(const Expr* lvalue) {
+  if (lvalue->getType().getAddressSpace() == LangAS::opencl_constant || is_literal(lvalue)) return {};
   const VarDecl* root = root_of(lvalue);
-  if (lvalue->getType().getAddressSpace() == LangAS::opencl_constant) return false;
-  return root == nullptr || escapes(root) || root->hasGlobalStorage() ||
-         root->getType().getAddressSpace() == LangAS::opencl_local;
+  if (root == nullptr || escapes(root) || root->hasGlobalStorage() ||
+      root->getType().getAddressSpace() == LangAS::opencl_local)
+    return {.reads = true};
+  if (!is_assigned(root)) return {};
+  const unsigned number = variable_numbers_.try_emplace(root, variable_numbers_.size()).first->second;
+  return {.variables_read = uint64_t{1} << number % 64};
+}
+
+Effects Survey::writing(const Expr* lvalue) {
+  const Effects read = reading(lvalue);
+  return {.writes = read.reads, .variables_written = read.variables_read};
 }
 
 Effects Survey::effects(const Stmt* statement) {
   if (statement == nullptr || isa<IntegerLiteral, DeclRefExpr, UnaryExprOrTypeTraitExpr>(statement))
     return {};
+  if (const auto* bracketed = dyn_cast<ParenExpr>(statement)) return effects(bracketed->getSubExpr());
+  if (const auto* cast = dyn_cast<CastExpr>(statement)) {
+    const Expr* operand = cast->getSubExpr();
+    return cast->getCastKind() == CK_LValueToRValue ? effects(operand) | reading(operand) : effects(operand);
+  }
   if (const auto known = effects_.find(statement); known != effects_.end()) return known->second;
   Effects all;
-  const auto add = [&](Effects more) {
-    all = {all.reads || more.reads, all.writes || more.writes, all.gathers || more.gathers};
-  };
-  if (const auto* cast = dyn_cast<CastExpr>(statement)) {
-    all.reads = cast->getCastKind() == CK_LValueToRValue && is_shared(cast->getSubExpr());
-  } else if (const auto* binary = dyn_cast<BinaryOperator>(statement)) {
-    all.writes = binary->isAssignmentOp() && is_shared(binary->getLHS());
-  } else if (const auto* unary = dyn_cast<UnaryOperator>(statement)) {
-    all.writes = unary->isIncrementDecrementOp() && is_shared(unary->getSubExpr());
+  if (const Expr* changed = changed_by(statement)) {
+    all = writing(changed);
   } else if (const auto* call = dyn_cast<CallExpr>(statement);
              call != nullptr && call->getDirectCallee() != nullptr) {
     const FunctionDecl* callee = call->getDirectCallee();
     all = callee->hasBody() ? effects(callee->getBody()) : builtin_effects(*call, callee->getName());
+    all.variables_read = all.variables_written = 0;  // They are the callee's own.
   }
-  for (const Stmt* child : statement->children()) add(effects(child));
+  for (const Stmt* child : statement->children()) all = all | effects(child);
   return effects_[statement] = all;
 }
 

@@ -8,6 +8,7 @@ namespace {
 
 /// Past this many elements, an array of structs is cleared as plain bytes, padding included.
 constexpr uint64_t most_elements_apart = 256;
+constexpr uint32_t largest_preset = 1 << 16;
 
 Space space_of(const clang::VarDecl* variable) {
   if (is_automatic(variable)) return Space::Private;
@@ -42,7 +43,8 @@ Place Lowering::in_memory(QualType type, std::string name, Space space, uint32_t
                                  .space = space,
                                  .size = bytes_in(type),
                                  .alignment = alignment,
-                                 .site = code_.site});
+                                 .site = code_.site,
+                                 .is_const = type.isConstant(context_)});
   return made;
 }
 
@@ -50,6 +52,11 @@ Place Lowering::in_registers(QualType type) {
   Place made{type};
   for (unsigned lane = element(type).lanes; lane > 0; --lane) made.registers.push_back(code_.permanent());
   return made;
+}
+
+bool Lowering::needs_address(const clang::VarDecl* declaration) const {
+  return !is_automatic(declaration) || is_aggregate(declaration->getType()) || survey_.escapes(declaration) ||
+         survey_.is_indexed(declaration);
 }
 
 Place Lowering::variable(const clang::VarDecl* declaration) {
@@ -62,11 +69,9 @@ Place Lowering::variable(const clang::VarDecl* declaration) {
   const At at(*this, declaration->getLocation());
   const QualType type = declaration->getType();
   const Space space = space_of(declaration);
-  const bool needs_address = space != Space::Private || is_aggregate(type) || survey_.escapes(declaration) ||
-                             survey_.is_indexed(declaration);
-  const Place made = needs_address ? in_memory(type, declaration->getNameAsString(), space,
-                                               context_.getDeclAlign(declaration).getQuantity())
-                                   : in_registers(type);
+  const Place made = needs_address(declaration) ? in_memory(type, declaration->getNameAsString(), space,
+                                                            context_.getDeclAlign(declaration).getQuantity())
+                                                : in_registers(type);
   if (space != Space::Private && declaration->getInit() != nullptr)
     statics_.emplace_back(made, declaration->getInit());
   return variables_[declaration] = made;
@@ -81,18 +86,39 @@ Place Lowering::string_literal(const clang::StringLiteral* literal) {
 void Lowering::declare(const clang::VarDecl* declaration) {
   if (!is_automatic(declaration)) return;
   const Expr* initialiser = declaration->getInit();
-  // An initialiser leaves padding, and the rest of a union, with no value.
-  const bool has_gaps = context_.getBaseElementType(declaration->getType())->isRecordType();
-  if (initialiser == nullptr || has_gaps || survey_.initialises_itself(declaration)) undefine(declaration);
+  const QualType type = declaration->getType();
   const At at(*this, declaration->getLocation());
-  if (initialiser != nullptr) initialise(variable(declaration), initialiser);
+  if (initialiser == nullptr) return undefine(declaration);
+  const bool listed = is_aggregate(type) && isa<clang::InitListExpr, clang::StringLiteral>(initialiser);
+  const bool reads_itself = survey_.initialises_itself(declaration);
+  if (listed && !reads_itself && bytes_in(type) <= largest_preset) {
+    const Place target = variable(declaration);
+    return code_.preset(target.pointer, bytes_in(type), blank(declaration),
+                        [&] { initialise(target, initialiser); });
+  }
+  // A list leaves padding, and the rest of a union, with no value.
+  if (listed || reads_itself) undefine(declaration);
+  // A variable that a jump may pass over already has its place.
+  if (needs_address(declaration) || survey_.is_assigned(declaration) || variables_.contains(declaration))
+    return initialise(variable(declaration), initialiser);
+  const size_t mark = code_.mark();
+  const Value first = value(initialiser);
+  if (llvm::all_of(first, [&](Reg lane) { return code_.constant_in(lane).has_value(); })) {
+    variables_[declaration] = {type, first};
+  } else {
+    write(variable(declaration), first);
+  }
+  code_.release(mark);
+}
+
+Word Lowering::blank(const clang::VarDecl* declaration) {
+  return {0, tag::undefined(Doubt::Uninitialised, site(declaration->getLocation()))};
 }
 
 void Lowering::undefine(const clang::VarDecl* declaration) {
   const Place target = variable(declaration);
-  const Word blank{0, tag::undefined(Doubt::Uninitialised, site(declaration->getLocation()))};
-  target.in_registers() ? code_.move(target.registers, {code_.constant(blank)})
-                        : fill(target, bytes_in(target.type), blank);
+  if (!target.in_registers()) return fill(target, bytes_in(target.type), blank(declaration));
+  code_.move(target.registers, {code_.constant(blank(declaration))});
 }
 
 void Lowering::fill(const Place& target, uint32_t size, Word byte) {
@@ -135,7 +161,6 @@ void Lowering::initialise_array(const Place& target, const clang::ConstantArrayT
     const uint64_t i = options_.reversed ? listed - 1 - n : n;
     initialise(target.part(type, i * size), list->getInit(i));
   }
-  if (in_statics_) return;
   if (!context_.getBaseElementType(type)->isRecordType() || count - listed > most_elements_apart) {
     return fill(target.part(type, listed * size), (count - listed) * size, {});
   }
@@ -159,7 +184,6 @@ void Lowering::initialise_record(const Place& target, const clang::RecordDecl* r
 }
 
 void Lowering::zero(const Place& target) {
-  if (in_statics_) return;  // Static memory starts as zeros.
   if (const auto* array = context_.getAsConstantArrayType(target.type))
     return initialise_array(target, array, nullptr);
   if (target.type->isRecordType()) return initialise_record(target, target.type->getAsRecordDecl(), nullptr);

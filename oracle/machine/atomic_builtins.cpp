@@ -111,8 +111,13 @@ std::pair<Action, Family> action_of(std::string_view name, Scalar type) {
             OrderMatters};
   }
   if (!name.starts_with("compare_exchange")) return {};
-  return {[type](const Invocation& call, const Atomic& atomic) {
+  return {[type, weak = name.ends_with("weak")](const Invocation& call, const Atomic& atomic) {
+            // A weak exchange may fail for no reason, so under some schedules every other one does.
+            Machine& machine = call.machine;
+            if (weak && !machine.sensitivities.atomic_order) machine.sensitivities.atomic_order = call.site;
+            machine.weak_failed = weak && machine.interleave && !machine.weak_failed;
             const bool stored =
+                !machine.weak_failed &&
                 atomic.exchange_if(atomic.read(atomic.reach(call.in[1], AccessKind::Read)), call.in[2]);
             if (!stored) atomic.reach(call.in[1], AccessKind::Write).store(size_of(type), atomic.old());
             return Word{stored ? 1U : 0U};
@@ -121,15 +126,31 @@ std::pair<Action, Family> action_of(std::string_view name, Scalar type) {
 }
 
 /// Notes whether the outcome may depend on which of two unordered atomics comes first.
-void note_order(const Invocation& call, Family family) {
+void note_order(const Invocation& call, Family family, Rivalry rivalry) {
   Machine& machine = call.machine;
   machine.give_way = machine.interleave;
   if (machine.sensitivities.atomic_order) return;
-  // One that contends with several families is enough, so a location's first rival stands for them all.
-  machine.atomic_families[call.site] = family;
-  const auto rival = machine.memory.rival_atomic(call.item, call.in[0]);
-  if (rival && (family == OrderMatters || machine.atomic_families[*rival] != family))
+  AtomicFamilies& seen = machine.atomic_families[call.in[0].bits];
+  const uint32_t fence = machine.memory.last_fence(call.in[0]);
+  if (std::exchange(seen.fence, fence) != fence) seen.since_fence = 0;
+  seen.ever |= 1U << family;
+  seen.since_fence |= 1U << family;
+  const uint16_t contending = rivalry == Rivalry::OtherGroup ? seen.ever : seen.since_fence;
+  if (rivalry != Rivalry::None && (family == OrderMatters || !std::has_single_bit(contending)))
     machine.sensitivities.atomic_order = call.site;
+}
+
+/// OpenCL API, "Memory Model": atomics whose scope leaves each other out race as plain accesses do.
+void check_scope(Word scope, Rivalry rivalry) {
+  // The values of Clang's memory_scope_* constants.
+  enum : uint8_t { WorkGroup = 1, Device = 2, AllDevices = 3 };
+  const uint64_t named = known(scope, "is used as a memory scope");
+  if (rivalry == Rivalry::None || named == Device || named == AllDevices) return;
+  if (rivalry == Rivalry::OtherGroup)
+    throw Fault{ProblemKind::Race,
+                "atomic access races with another work-group's, which its memory scope leaves out"};
+  if (named != WorkGroup)
+    throw Fault{ProblemKind::NotModelled, "memory scopes below the work-group are not modelled"};
 }
 
 RoutineBody initialisation(Scalar type) {
@@ -161,20 +182,17 @@ RoutineBody find_atomic_builtin(const Overload& overload) {
   const size_t order_operand = name.starts_with("compare")                  ? 3
                                : name == "load" || name.starts_with("flag") ? 1
                                                                             : 2;
-  const bool weak = name.ends_with("weak");
-  return [action = std::move(action), family = family, type, c11, is_explicit, order_operand, weak,
+  const size_t scope_operand = order_operand + (name.starts_with("compare") ? 2 : 1);
+  return [action = std::move(action), family = family, type, c11, is_explicit, order_operand, scope_operand,
           returns = overload.result.has_value()](const Invocation& call) {
     Sensitivities& seen = call.machine.sensitivities;
     constexpr uint64_t relaxed = 0;
     seen.fences |= c11 && (!is_explicit || call.in[order_operand].bits != relaxed);
-    const Atomic atomic(call, type);
-    // A weak exchange may fail for no reason, so under some schedules every other one does.
-    if (weak && !seen.atomic_order) seen.atomic_order = call.site;
-    const bool spurious =
-        weak && call.machine.interleave && (call.machine.weak_failed = !call.machine.weak_failed);
-    const Word result = spurious ? Word{} : action(call, atomic);
+    const Word result = action(call, Atomic(call, type));
     if (returns) call.out[0] = result;
-    note_order(call, family);
+    const Rivalry rivalry = call.machine.memory.atomic_rivalry(call.item, call.in[0]);
+    if (is_explicit && scope_operand < call.in.size()) check_scope(call.in[scope_operand], rivalry);
+    note_order(call, family, rivalry);
   };
 }
 

@@ -1,19 +1,17 @@
 #include "oracle/machine/cells.hpp"
 
 #include <algorithm>
+#include <cwchar>
 
 namespace clobber::machine {
 
 void Cells::fill(uint64_t size, Word byte) const {
   std::memset(data, static_cast<int>(byte.bits), size);
-  std::fill_n(tags, size, byte.tag);
+  static_assert(sizeof(wchar_t) == sizeof(Tag));
+  std::wmemset(reinterpret_cast<wchar_t*>(tags), static_cast<wchar_t>(byte.tag), size);
 }
 
-Tag Cells::merged_tag(unsigned size) const {
-  const bool headed = tag::is_pointer(tags[0]) || tag::is_inexact(tags[0]);
-  if (size == 1 ||
-      (headed && std::all_of(tags + 1, tags + size, [&](Tag t) { return t == tag::tail(size); })))
-    return tags[0];
+Tag Cells::mixed_tag(unsigned size) const {
   const Tag* undefined = std::find_if(tags, tags + size, tag::is_undefined);
   if (undefined != tags + size) return *undefined;
   const Tag* piece = std::find_if_not(tags, tags + size, tag::is_exact);

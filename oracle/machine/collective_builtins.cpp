@@ -93,7 +93,11 @@ std::pair<Accumulator, Word> accumulator(std::string_view operation, Scalar type
     identity = {is_floating(type) ? floating_bits(type, least ? HUGE_VAL : -HUGE_VAL)
                                   : normalised(type, least ? ~lowest : lowest)};
   }
-  return {[combine, total = identity](Word word) mutable { return total = combine({total, word}); },
+  return {[combine, type, total = identity](Word word) mutable {
+            // Nothing says whether the least or the greatest of values is NaN if one of them is.
+            if (is_floating(type) && std::isnan(floating_value(type, word.bits))) word.tag = tag::anything;
+            return total = combine({total, word});
+          },
           identity};
 }
 
@@ -116,11 +120,11 @@ CollectiveBody reduction(std::string_view name, const Overload& overload) {
 
 CollectiveBody vote(bool all) {
   return [all](Calls calls) {
-    const auto votes = std::ranges::count_if(
-        calls, [](const Invocation& call) { return known(call.in[0], "is a vote") != 0; });
-    // A true result is "non-zero". Drivers give 1, and the conformance tests' own reference does.
-    for (const Invocation& call : calls)
-      call.out[0] = {(all ? votes == std::ssize(calls) : votes != 0) ? 1U : 0U};
+    const auto votes = std::ranges::count_if(calls, [](const Invocation& call) {
+      return tag::is_non_zero(call.in[0].tag) || known(call.in[0], "is a vote") != 0;
+    });
+    const bool carried = all ? votes == std::ssize(calls) : votes != 0;
+    for (const Invocation& call : calls) call.out[0] = carried ? Word{1, tag::non_zero(call.site)} : Word{};
   };
 }
 

@@ -31,6 +31,9 @@ Explanation explain(Doubt doubt) {
     case Doubt::OutsideImage: return {Sampler, "a pixel read from outside the image with no addressing mode"};
     case Doubt::Overflow: return {SignedOverflow, "a vector lane that overflowed its signed type"};
     case Doubt::ZeroDivisor: return {DivisionByZero, "a vector lane that was divided by zero"};
+    case Doubt::Truth:
+      return {ImplementationDefined, "the result of a vote, which may be any non-zero value,"};
+    case Doubt::NotBoolean: return {Uninitialised, "a bool that was not set to 0 or 1"};
     case Doubt::DeviceChoice: break;
   }
   return {ImplementationDefined, "a value that the device may choose"};

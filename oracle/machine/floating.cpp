@@ -79,12 +79,19 @@ Accuracy basic_accuracy(const Format& format, Real result) {
   return {.ulps = format.type == Scalar::Half && format.round(result) != result ? 1.0 : 0.0};
 }
 
-/// The operand of an addition: a product may arrive unrounded.
-double addend_distance(const Format& format, Word word, double value) {
-  if (word.tag != tag::product) return tag::distance(word.tag);
+/// The most that rounding to the nearest moves a number of this size.
+double rounding_error(const Format& format, double value) {
   constexpr uint64_t exponent_mask = uint64_t{0x7ff} << 52;
   const double power = std::bit_cast<double>(std::bit_cast<uint64_t>(value) & exponent_mask);
-  return std::isinf(value) ? HUGE_VAL : power / static_cast<double>(uint64_t{1} << format.digits());
+  const double half_step = format.type == Scalar::Float    ? 0x1p-24
+                           : format.type == Scalar::Double ? 0x1p-53
+                                                           : 0x1p-11;
+  return std::max(std::max(power, format.smallest_normal()) * half_step, __DBL_DENORM_MIN__);
+}
+
+/// The operand of an addition: a product may arrive unrounded.
+double addend_distance(const Format& format, Word word, double value) {
+  return word.tag == tag::product ? rounding_error(format, value) : tag::distance(word.tag);
 }
 
 }  // namespace
@@ -100,7 +107,7 @@ Real round_whole(Real value, Rounding rounding) {
 }
 
 Real Format::ulp(Real value) const {
-  const double size = std::clamp<Real>(std::fabs(value), smallest_normal(), largest());
+  const Real size = std::clamp<Real>(std::fabs(value), smallest_normal(), largest());
   return std::ldexp(1.0L, std::ilogb(size) + 1 - digits());
 }
 
@@ -215,8 +222,9 @@ Word float_multiply(const Format& format, Word a, Word b) {
     const bool lost = format.type == Scalar::Double ? std::fma(x, y, -product) != 0 : rounded != product;
     if (std::isfinite(x) && std::isfinite(y) && (lost || distance != 0)) result.tag = tag::product;
   } else if (result.tag > tag::either_zero) {
-    result.tag = tag::within(tag::distance(result.tag) * (1 + 0x1p-10) +
-                             addend_distance(format, {result.bits, tag::product}, rounded));
+    // A whole step more, so that the unrounded product is still inside when Samples rounds the ends inwards.
+    const double spread = tag::distance(result.tag);
+    result.tag = tag::within(spread + 2 * rounding_error(format, std::fabs(rounded) + spread));
   }
   return result;
 }

@@ -31,7 +31,10 @@ struct Format {
   }
   Real ulp(Real value) const;
   double round(Real value, Rounding rounding = Rounding::Nearest) const;
-  double value(Word word) const { return floating_value(type, word.bits); }
+  double value(Word word) const {
+    if (type == Scalar::Float) return std::bit_cast<float>(static_cast<uint32_t>(word.bits));
+    return type == Scalar::Double ? std::bit_cast<double>(word.bits) : floating_value(type, word.bits);
+  }
   Word exact(double value) const { return {floating_bits(type, value)}; }
 
   Scalar type;

@@ -160,7 +160,7 @@ RoutineBody writing(const Overload& overload) {
                   .argument = call.in[0].bits};
     }
     write_pixel(image.shape, pixel_at(call, image, x, y, AccessKind::Write),
-                {call.in[3], call.in[4], call.in[5], call.in[6]}, call.machine.program.float_rules);
+                {call.in[3], call.in[4], call.in[5], call.in[6]}, type, call.machine.program.float_rules);
   };
 }
 
@@ -188,7 +188,6 @@ RoutineBody find_image_builtin(const Overload& overload) {
     };
   }
   const auto& parameters = overload.parameters;
-  if (overload.name.ends_with("imageh")) return {};
   if (overload.name.starts_with("read_image") && parameters.size() <= 3 && parameters.back().lanes == 2 &&
       overload.result->lanes == 4)
     return reading(overload);

@@ -44,6 +44,14 @@ std::optional<Doubt> check_24_bits(const Integers& v) {
   return v.fits_24_bits() ? std::nullopt : std::optional(Doubt::Not24Bits);
 }
 
+std::optional<Doubt> check_not_zero(const Integers& v) {
+  return v.x != 0 ? std::nullopt : std::optional(Doubt::DeviceChoice);
+}
+
+Wide leading_zeros(const Integers& v) { return v.bits() - static_cast<int>(std::bit_width(v.pattern())); }
+Wide trailing_zeros(const Integers& v) { return std::min(v.bits(), std::countr_zero(v.pattern())); }
+Wide set_bits(const Integers& v) { return std::popcount(v.pattern()); }
+
 using V = const Integers&;
 constexpr auto builtins = std::to_array<IntegerBuiltin>({
     {"abs", [](V v) { return v.x < 0 ? -v.x : v.x; }},
@@ -54,9 +62,9 @@ constexpr auto builtins = std::to_array<IntegerBuiltin>({
     {"rhadd", [](V v) { return (v.x + v.y + 1) >> 1; }},
     {"clamp", [](V v) { return std::clamp(v.x, v.y, v.z); },
      [](V v) { return v.y > v.z ? std::optional(Doubt::ClampOrder) : std::nullopt; }},
-    {"clz", [](V v) -> Wide { return v.bits() - static_cast<int>(std::bit_width(v.pattern())); }},
-    {"ctz", [](V v) -> Wide { return std::min(v.bits(), std::countr_zero(v.pattern())); }},
-    {"popcount", [](V v) -> Wide { return std::popcount(v.pattern()); }},
+    {"clz", leading_zeros},
+    {"ctz", trailing_zeros},
+    {"popcount", set_bits},
     {"max", [](V v) { return std::max(v.x, v.y); }},
     {"min", [](V v) { return std::min(v.x, v.y); }},
     {"mul_hi", [](V v) { return v.high_product(); }},
@@ -73,6 +81,11 @@ constexpr auto builtins = std::to_array<IntegerBuiltin>({
        return v.pattern() << count | v.pattern() >> ((v.bits() - count) % v.bits());
      }},
     {"upsample", [](V v) { return Wide{v.pattern()} << v.bits() | v.y; }},
+    // Clang's own, without the suffixes that name their widths.
+    {"__builtin_clz", leading_zeros, check_not_zero},
+    {"__builtin_ctz", trailing_zeros, check_not_zero},
+    {"__builtin_popcount", set_bits},
+    {"__builtin_bswap", [](V v) -> Wide { return __builtin_bswap64(v.pattern()) >> (64 - v.bits()); }},
 });
 
 }  // namespace

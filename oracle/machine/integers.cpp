@@ -13,7 +13,12 @@ Tag between_pointers(const Memory& memory, const WorkItem& item, Op op, Word a, 
   if (!equality && memory.extent(a).object != memory.extent(b).object) {
     throw Fault{ProblemKind::PointerMisuse, "pointers to different objects are ordered or subtracted"};
   }
-  return tag::exact;
+  // C99 6.5.9: one object may happen to follow another.
+  const auto may_meet = [&](Word end, Word start) {
+    return end.bits == memory.whole(end).end && start.bits == memory.whole(start).begin;
+  };
+  const bool apart = memory.extent(a).object != memory.extent(b).object;
+  return apart && (may_meet(a, b) || may_meet(b, a)) ? tag::undefined(Doubt::Address) : tag::exact;
 }
 
 /// An address as an integer: the bits below its alignment are known, and adding to it keeps its object.
@@ -54,7 +59,22 @@ bool absorbs(Op op, Word decisive, Word other) {
          ((op == Op::And && decisive == Word{}) || (op == Op::Or && decisive == Word{~uint64_t{0}}));
 }
 
+bool tests_truth(Word tested, Word other) { return tag::is_non_zero(tested.tag) && other == Word{}; }
+
 }  // namespace
+
+std::optional<uint64_t> fold(Instruction instruction, uint64_t a, uint64_t b) {
+  constexpr auto computations = []<size_t... op>(std::index_sequence<op...>) {
+    return std::array{+[](const Instruction& in, uint64_t x, uint64_t y) {
+      return compute<static_cast<Op>(op)>(in, x, y);
+    }...};
+  }(std::make_index_sequence<static_cast<size_t>(Op::IfEq)>());
+  instruction.spare = 64 - 8 * size_of(instruction.type);
+  // A lane does not throw when it fails.
+  if (instruction.op < Op::Eq) instruction.flag = true;
+  const Word result = computations.at(static_cast<size_t>(instruction.op))(instruction, a, b);
+  return result.tag == tag::exact ? std::optional(result.bits) : std::nullopt;
+}
 
 Word failed_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b) {
   const Op op = instruction.op;
@@ -81,6 +101,8 @@ Tag integer_result_tag(const Machine& machine, const WorkItem& item, const Instr
   if (op >= Op::Div && op <= Op::RemS && (!instruction.flag || tag::is_blank(b.tag)))
     known(b, "is a divisor");
   if (absorbs(op, a, b) || absorbs(op, b, a)) return tag::exact;
+  if ((op == Op::Eq || op == Op::Ne) && (tests_truth(a, b) || tests_truth(b, a))) return tag::exact;
+  if (op == Op::Wrap && tag::is_non_zero(a.tag) && size_of(instruction.type) >= 4) return a.tag;
   for (const Word operand : {a, b}) {
     if (tag::is_blank(operand.tag) && !instruction.flag && op != Op::Wrap)
       fail_use(operand.tag, branch ? "decides a branch" : "is used in arithmetic");

@@ -14,6 +14,9 @@ Word failed_arithmetic(const Instruction& instruction, uint64_t a, uint64_t b);
 Tag integer_result_tag(const Machine& machine, const WorkItem& item, const Instruction& instruction, Word a,
                        Word b);
 
+/// The result of an instruction up to Op::LeS on constants; unset if it fails.
+std::optional<uint64_t> fold(Instruction instruction, uint64_t a, uint64_t b);
+
 template <Op op>
 constexpr bool holds(uint64_t a, uint64_t b) {
   if constexpr (op == Op::Eq) return a == b;

@@ -69,7 +69,7 @@ class Interpreter {
         case Op::FloatSub: floating<Op::FloatSub>(in); continue;
         case Op::FloatMul: floating<Op::FloatMul>(in); continue;
         case Op::FloatCompare: floating<Op::FloatCompare>(in); continue;
-        case Op::Move: r_[in.to] = r_[in.a]; continue;
+        case Op::Move: set(in.to, get(in.a)); continue;
         case Op::Retype: r_[in.to] = {normalised(in.type, r_[in.a].bits), r_[in.a].tag}; continue;
         case Op::Load1: load<1>(in); continue;
         case Op::Load2: load<2>(in); continue;
@@ -82,15 +82,18 @@ class Interpreter {
         case Op::Copy:
         case Op::Fill:
         case Op::Touch:
+        case Op::Preset:
           fuel_ -= in.d / 16;
-          block(machine_.memory, item_, in);
+          block(machine_, item_, in);
           continue;
         case Op::Offset: offset(in); continue;
         case Op::Index: index(in); continue;
-        case Op::Narrow: r_[in.to] = machine_.memory.narrow(r_[in.a], in.b); continue;
+        case Op::Narrow: r_[in.to] = machine_.memory.narrow(get(in.a), in.b); continue;
         case Op::Kill: kill(r_[in.to].tag); continue;
         case Op::Query: query(in); continue;
-        case Op::Require: require_value(r_[in.a], "is passed to or returned from a function"); continue;
+        case Op::Require:
+          if (tag::is_blank(r_[in.a].tag)) pass_blank(machine_, in, r_[in.a].tag);
+          continue;
         case Op::Count: ++machine_.executions[in.d]; continue;
         case Op::Lane:
           fuel_ -= lane_cost;
@@ -124,6 +127,13 @@ class Interpreter {
   int64_t fuel() const { return fuel_ - (next_ - counted_); }
 
  private:
+  /// Member by member: a copy of a whole Word would stall on the narrower stores that made it.
+  [[gnu::always_inline]] Word get(Reg reg) const { return {r_[reg].bits, r_[reg].tag}; }
+  [[gnu::always_inline]] void set(Reg reg, Word word) {
+    r_[reg].bits = word.bits;
+    r_[reg].tag = word.tag;
+  }
+
   /// Stops at the present instruction, not after it.
   [[gnu::always_inline]] Stop stay(Stop stop) {
     --next_;
@@ -138,8 +148,8 @@ class Interpreter {
 
   template <Op op>
   [[gnu::always_inline]] void integer(const Instruction& in) {
-    const Word a = r_[in.a];
-    const Word b = r_[in.b];
+    const Word a = get(in.a);
+    const Word b = get(in.b);
     if ((a.tag | b.tag) == 0) [[likely]] {
       r_[in.to] = compute<op>(in, a.bits, b.bits);
     } else {
@@ -147,14 +157,16 @@ class Interpreter {
       r_[in.to] = tag::is_undefined(result) ? Word{} : compute<op>(in, a.bits, b.bits);
       if (result != tag::exact) r_[in.to].tag = result;
     }
+    // OpenCL C forbids a trap here, but LLVM does not know that.
     if (op >= Op::Div && op <= Op::RemS && in.flag && r_[in.to].tag != tag::exact)
-      machine_.sensitivities.bad_division = in.site;
+      machine_.sensitivities.caveat = {in.site,
+                                       "divides a lane by zero or overflows it, and then drops that lane"};
   }
 
   template <Op op>
   [[gnu::always_inline]] bool test(const Instruction& in) {
-    const Word a = r_[in.a];
-    const Word b = r_[in.b];
+    const Word a = get(in.a);
+    const Word b = get(in.b);
     if ((a.tag | b.tag) != 0) [[unlikely]]
       integer_result_tag(machine_, item_, in, a, b);
     return holds<op>(a.bits, b.bits);
@@ -162,8 +174,8 @@ class Interpreter {
 
   template <Op op>
   [[gnu::always_inline]] void floating(const Instruction& in) {
-    const Word a = r_[in.a];
-    const Word b = r_[in.b];
+    const Word a = get(in.a);
+    const Word b = get(in.b);
     const auto x = std::bit_cast<float>(static_cast<uint32_t>(a.bits));
     const auto y = std::bit_cast<float>(static_cast<uint32_t>(b.bits));
     if (op == Op::FloatCompare && in.type == Scalar::Float && tag::is_exact(a.tag | b.tag) && is_usual(x) &&
@@ -186,17 +198,21 @@ class Interpreter {
     return settled(result, in);
   }
 
-  static void require_value(Word word, std::string_view use) {
-    if (tag::is_blank(word.tag)) fail_use(word.tag, use);
+  static void pass_blank(Machine& machine, const Instruction& in, Tag blank) {
+    if (!in.flag) fail_use(blank, "is passed to or returned from a function");
+    // Kernels often leave a lane unset, but Clang promises LLVM that no argument has one.
+    machine.sensitivities.caveat = {in.site, "passes a vector that has a lane with no value"};
   }
 
   static Word settled(Word result, const Instruction& in) {
-    if (!in.flag) require_value(result, "is used in arithmetic");
+    if (!in.flag && tag::is_blank(result.tag)) fail_use(result.tag, "is used in arithmetic");
     return {result.bits, tag::stamped(result.tag, in.site)};
   }
 
   static void lane(const Machine& machine, const Instruction& in, Word* r) {
-    r[in.to] = settled(machine.program.lane_functions[in.d]({r[in.a], r[in.b], r[in.c]}), in);
+    const Operands operands{
+        {{r[in.a].bits, r[in.a].tag}, {r[in.b].bits, r[in.b].tag}, {r[in.c].bits, r[in.c].tag}}};
+    r[in.to] = settled(machine.program.lane_functions[in.d](operands), in);
   }
 
   static void routine(Machine& machine, WorkItem& item, const Instruction& in) {
@@ -209,46 +225,50 @@ class Interpreter {
   template <unsigned size>
   [[gnu::always_inline]] void load(const Instruction& in) {
     Word word =
-        machine_.memory.reach(item_, r_[in.a], in.b, size, in.c, AccessKind::Read, in.site).load(size);
+        machine_.memory.reach(item_, get(in.a), in.b, size, in.c, AccessKind::Read, in.site).load(size);
     constexpr unsigned spare = 64 - 8 * size;
     if (in.flag) word.bits = static_cast<int64_t>(word.bits << spare) >> spare;
-    r_[in.to] = word;
+    set(in.to, word);
   }
 
   template <unsigned size>
   [[gnu::always_inline]] void store(const Instruction& in) {
-    const Word word = r_[in.to];
-    const Cells cells = machine_.memory.reach(item_, r_[in.a], in.b, size, in.c, AccessKind::Write, in.site);
+    const Word word = get(in.to);
+    const Cells cells = machine_.memory.reach(item_, get(in.a), in.b, size, in.c, AccessKind::Write, in.site);
     if (word.tag == tag::exact) [[likely]]
       return cells.store(size, {word.bits});
-    check_stored(machine_.memory, r_[in.a], word);
+    if (machine_.memory.extent(get(in.a)).region != nullptr) check_shared(machine_.memory, get(in.a), word);
     cells.store(size, word);
   }
 
-  static void check_stored(const Memory& memory, Word pointer, Word word) {
+  static void check_shared(const Memory& memory, Word pointer, Word word) {
     const Space space = memory.space(pointer);
     if (space == Space::Global && tag::is_undefined(word.tag) && tag::doubt(word.tag) != Doubt::Padding) {
       fail_use(word.tag, "is written to global memory");
     }
-    if (space != Space::Private && tag::is_pointer(word.tag) && memory.space(word) == Space::Private) {
+    if (tag::is_pointer(word.tag) && memory.space(word) == Space::Private) {
       throw Fault{ProblemKind::NotModelled, "the address of a private variable is stored in shared memory"};
     }
   }
 
-  static void block(Memory& memory, WorkItem& item, const Instruction& in) {
+  static void block(Machine& machine, WorkItem& item, const Instruction& in) {
     const Word other = item.registers[in.to];
-    const Cells source =
-        in.op == Op::Copy ? memory.reach(item, other, 0, in.d, 0, AccessKind::Read, in.site) : Cells{};
-    const Cells cells =
-        memory.reach(item, item.registers[in.a], in.b, in.d, in.c, AccessKind::Write, in.site);
+    const Cells source = in.op == Op::Copy
+                             ? machine.memory.reach(item, other, 0, in.d, 0, AccessKind::Read, in.site)
+                             : Cells{};
+    const Cells cells = machine.memory.reach(item, item.registers[in.a], in.b, in.d,
+                                             in.op == Op::Preset ? 0 : in.c, AccessKind::Write, in.site);
     if (in.op == Op::Copy) cells.copy_from(source, in.d);
     if (in.op == Op::Fill) cells.fill(in.d, other);
+    if (in.op != Op::Preset) return;
+    std::copy_n(machine.program.presets[in.c].data.data(), in.d, cells.data);
+    std::copy_n(machine.program.presets[in.c].tags.data(), in.d, cells.tags);
   }
 
   [[gnu::always_inline]] void offset(const Instruction& in) {
-    Word pointer = r_[in.a];
+    Word pointer = get(in.a);
     int64_t distance = 0;
-    const auto count = static_cast<int64_t>(known(r_[in.b], "is used as an index"));
+    const auto count = static_cast<int64_t>(known(get(in.b), "is used as an index"));
     bool astray = __builtin_mul_overflow(count, static_cast<int32_t>(in.c), &distance);
     pointer.bits += distance;
     if (tag::is_pointer(pointer.tag)) {
@@ -256,11 +276,11 @@ class Interpreter {
       astray = astray || (!in.flag && (pointer.bits < extent.begin || pointer.bits > extent.end));
       if (astray) pointer.tag |= tag::stray;
     }
-    r_[in.to] = pointer;
+    set(in.to, pointer);
   }
 
   [[gnu::always_inline]] void index(const Instruction& in) {
-    const uint64_t element = known(r_[in.b], "is used as an index");
+    const uint64_t element = known(get(in.b), "is used as an index");
     if (element >= in.d) fail_index(in, element);
     r_[in.to] = {r_[in.a].bits + element * in.c, r_[in.a].tag};
   }
@@ -278,7 +298,7 @@ class Interpreter {
 
   [[gnu::always_inline]] void query(const Instruction& in) {
     r_[in.to] = {
-        answer(machine_, item_, static_cast<Query>(in.c), known(r_[in.a], "is used as a dimension"))};
+        answer(machine_, item_, static_cast<Query>(in.c), known(get(in.a), "is used as a dimension"))};
   }
 
   Machine& machine_;

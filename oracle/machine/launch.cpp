@@ -41,8 +41,7 @@ ReferenceBuffer read_back(const Region& region) {
     }
     const Tag next = cells.tags[offset + 1];
     const unsigned size = tag::kind(next) == tag::Kind::Tail ? tag::payload(next) : 0;
-    if (size == 0 || offset + size > region.size ||
-        !tag::is_inexact(found = (cells + offset).merged_tag(size)))
+    if (size == 0 || offset + size > region.size || !tag::is_inexact(found = (cells + offset).load(size).tag))
       fail_use(found, "is left in an output buffer");
     buffer.latitudes.push_back(latitude_of(offset, size, (cells + offset).load(size)));
     offset += size - 1;
@@ -60,6 +59,7 @@ class Launcher {
     machine.memory.start_launch();
     machine.images.assign(launch.arguments.size(), {});
     machine.printed = "";
+    machine.atomic_families.clear();
     for (unsigned index = 0; index < launch.arguments.size(); ++index)
       bind(index, signature.parameters[index].name);
   }
@@ -101,7 +101,7 @@ class Launcher {
     const Word pointer = pointers_[index] =
         machine_.memory.add_argument(index, name, space, argument.size(), buffer_alignment);
     const Cells cells = machine_.memory.extent(pointer).region->at(pointer.bits);
-    std::ranges::copy(argument.input, cells.data);
+    std::copy_n(argument.input.data(), argument.input.size(), cells.data);
     if (argument.input.empty()) cells.fill(argument.size(), doubtful(Doubt::Unwritten));
     // The case format does not list the fourth lane of a 3-vector, and piglit leaves it unset.
     const unsigned lane_size = size_of(argument.type.scalar);
@@ -120,7 +120,7 @@ class Launcher {
       const Word pointer = item.registers[kernel_.parameters[index].registers[0]];
       const Cells cells = machine_.memory.reach(item, pointer, 0, argument.size(), 0, AccessKind::Write, 0);
       cells.fill(argument.size(), {});
-      std::ranges::copy(argument.input, cells.data);
+      std::copy_n(argument.input.data(), argument.input.size(), cells.data);
     }
   }
 

@@ -2,11 +2,19 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "oracle/machine/memory.hpp"
 
 namespace clobber::machine {
+
+/// Something that is no fault in itself, but that a correct compiler may treat as one.
+struct Caveat {
+  SiteId site = 0;
+  /// Follows "line 3".
+  std::string_view what;
+};
 
 /// What a run met that another order of events, or another device, might turn out differently.
 struct Sensitivities {
@@ -17,10 +25,7 @@ struct Sensitivities {
   bool fences = false;
   bool group_shape = false;
   bool sub_groups = false;
-  /// A pointer cast between types that may not alias.
-  std::optional<SiteId> type_punning;
-  /// A lane whose division has no result. OpenCL C forbids a trap there, but LLVM does not know that.
-  std::optional<SiteId> bad_division;
+  std::optional<Caveat> caveat;
 };
 
 struct ImageArgument {
@@ -36,6 +41,13 @@ struct PendingCopy {
   uint64_t element_size = 0;
   /// Pointers to the elements that it read and wrote.
   std::vector<Word> elements;
+};
+
+/// The families of atomic operations that one location has seen, a bit for each.
+struct AtomicFamilies {
+  uint16_t ever = 0;
+  uint16_t since_fence = 0;
+  uint32_t fence = 0;
 };
 
 /// What the trace has seen of one expression.
@@ -65,8 +77,8 @@ class Machine {
 
   uint64_t steps = 0;
   Sensitivities sensitivities;
-  /// For each atomic's site, the family of operations that it commutes with.
-  std::map<SiteId, int> atomic_families;
+  /// By address.
+  std::unordered_map<uint64_t, AtomicFamilies> atomic_families;
   /// Makes a work-item give way after each atomic.
   bool interleave = false;
   bool give_way = false;

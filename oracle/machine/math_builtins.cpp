@@ -38,12 +38,16 @@ class Applied {
       nominal[i] = samples[i].points()[0];
       distance += tag::distance(operands[i].tag);
     }
-    if (builtin_.outside_domain != nullptr) {
-      if (const auto doubt = builtin_.outside_domain(nominal)) return doubtful(*doubt);
-    }
-    Word result =
-        approximate(format_, std::span(samples).first(types_.size()), function_, accuracy(nominal, distance));
-    if (result.tag == tag::exact && may_pick_either_zero(nominal) && format_.value(result) == 0)
+    // The operands must be in the domain on every device.
+    std::optional<Doubt> outside;
+    const auto checked = [&](const Reals& point) {
+      if (builtin_.outside_domain != nullptr && !outside) outside = builtin_.outside_domain(point);
+      return function_(point);
+    };
+    const auto given = std::span<const Samples>(samples).first(types_.size());
+    Word result = approximate(format_, given, checked, accuracy(nominal, distance));
+    if (outside) return doubtful(*outside);
+    if (result.tag == tag::exact && format_.value(result) == 0 && may_pick_either_zero(given))
       result.tag = tag::either_zero;
     return result;
   }
@@ -53,25 +57,29 @@ class Applied {
     Accuracy accuracy{.ulps = ulps_};
     if (builtin_.shape == Shape::Irregular && distance != 0) accuracy.ulps = HUGE_VAL;
     if (builtin_.shape == Shape::Wave) accuracy.absolute = std::min(2.0, 3.2 * distance);
+    if (std::fabs(nominal[0]) + distance > builtin_.reach) accuracy.ulps = HUGE_VAL;
     // These two have absolute bounds, and only in single precision. The ULPs of `mix` cover large operands.
     if (builtin_.name == "smoothstep" || builtin_.name == "mix") {
-      const auto spread = static_cast<double>(4 * format_.ulp(std::fabs(nominal[0]) + std::fabs(nominal[1])));
-      accuracy.absolute = format_.type != Scalar::Float ? HUGE_VAL
-                          : builtin_.name == "mix"      ? 1e-3 + spread
-                                                        : 1e-5;
+      const Real size = std::fabs(nominal[0]) + std::fabs(nominal[1]) + distance;
+      const auto spread = static_cast<double>(4 * format_.ulp(size));
+      // Both subtract their first operands, which may overflow.
+      accuracy.absolute = format_.type != Scalar::Float || size > format_.largest() ? HUGE_VAL
+                          : builtin_.name == "mix"                                  ? 1e-3 + spread
+                                                                                    : 1e-5;
     }
     return accuracy;
   }
 
   /// C99 F.9.9.2 leaves the choice between -0 and +0 open, and devices use the same instructions for `max`.
-  bool may_pick_either_zero(const Reals& nominal) const {
+  bool may_pick_either_zero(std::span<const Samples> operands) const {
     const std::string_view name = builtin_.name;
     if (name != "clamp" && name.find("max") == std::string_view::npos &&
         name.find("min") == std::string_view::npos)
       return false;
-    const auto operands = std::span(nominal).first(types_.size());
     const auto has_zero = [&](bool negative) {
-      return std::ranges::any_of(operands, [&](Real x) { return x == 0 && std::signbit(x) == negative; });
+      const auto is_it = [&](Real x) { return x == 0 && std::signbit(x) == negative; };
+      return std::ranges::any_of(
+          operands, [&](const Samples& one) { return std::ranges::any_of(one.points(), is_it); });
     };
     return has_zero(false) && has_zero(true);
   }
@@ -177,11 +185,13 @@ LaneFunction find_math_builtin(const Overload& overload) {
   if (listed == nullptr) return {};
   // Half precision has tighter bounds than single for all but these, which may be off by three.
   const double least = format.type == Scalar::Half && listed->ulps > 0 ? 3 : 0;
-  return Applied(*listed, listed->value,
-                 native    ? HUGE_VAL
-                 : reduced ? 8192
-                           : std::max(least, listed->ulps),
-                 overload);
+  if (!reduced) return Applied(*listed, listed->value, std::max(least, listed->ulps), overload);
+  // The half_ forms need not keep denormals on any device, and the trigonometric ones have a smaller domain.
+  Overload flushing = overload;
+  flushing.rules.flush_float = true;
+  MathBuiltin limited = *listed;
+  if (name == "sin" || name == "cos" || name == "tan") limited.reach = 0x1p16;
+  return Applied(limited, listed->value, native ? HUGE_VAL : 8192, flushing);
 }
 
 LaneFunction float_division(Scalar type, const FloatRules& rules) {

@@ -101,7 +101,7 @@ constexpr auto builtins = std::to_array<MathBuiltin>({
     {"max", [](V v) { return v[0] < v[1] ? v[1] : v[0]; }, 0, Monotonic, check_finite},
     {"maxmag", [](V v) { return by_magnitude(v[0], v[1], true); }},
     {"min", [](V v) { return v[1] < v[0] ? v[1] : v[0]; }, 0, Monotonic, check_finite},
-    {"minmag", [](V v) { return by_magnitude(v[0], v[1], false); }},
+    {"minmag", [](V v) { return by_magnitude(v[0], v[1], false); }, 0, Irregular},
     {"mix", [](V v) { return v[0] + (v[1] - v[0]) * v[2]; }, 1, Monotonic, [](V v) { return doubt_if(std::isnan(v[2]) || v[2] < 0 || v[2] > 1, Doubt::MixRange); }},
     {"modf", [](V v) { Real whole = 0; return std::modf(v[0], &whole); }, 0, Irregular},
     {"modf*", [](V v) { return std::trunc(v[0]); }},

@@ -21,6 +21,8 @@ struct MathBuiltin {
   double ulps = 0;
   Shape shape = Shape::Monotonic;
   std::optional<Doubt> (*outside_domain)(const Reals&) = nullptr;
+  /// Past this size of the first operand, no accuracy is promised.
+  double reach = __builtin_inf();
 };
 
 /// A math or common function with a floating-point result; null for any other name.

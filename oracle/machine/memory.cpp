@@ -119,12 +119,13 @@ void Memory::finish_copy(Word pointer, uint64_t size, uint32_t copy_item) {
   region.history.finish_copy(pointer.bits - region.base, size, copy_item, ordering(region));
 }
 
-std::optional<SiteId> Memory::rival_atomic(const WorkItem& item, Word pointer) const {
+Rivalry Memory::atomic_rivalry(const WorkItem& item, Word pointer) const {
   const Region* region = extent(pointer).region;
-  if (region == nullptr || region->space == Space::Constant) return std::nullopt;
+  if (region == nullptr || region->space == Space::Constant) return Rivalry::None;
   const Access* rival =
       region->history.rival_atomic(pointer.bits - region->base, {item.number, clock_}, ordering(*region));
-  return rival == nullptr ? std::nullopt : std::optional(rival->site);
+  if (rival == nullptr) return Rivalry::None;
+  return rival->clock < ordering(*region).group_start ? Rivalry::OtherGroup : Rivalry::OwnGroup;
 }
 
 Word Memory::narrow(Word pointer, uint64_t size) {

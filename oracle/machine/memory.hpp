@@ -37,6 +37,8 @@ struct Extent {
   uint32_t object = 0;
 };
 
+enum class Rivalry : uint8_t { None, OwnGroup, OtherGroup };
+
 /// All memory of a program. Every access is checked here for bounds, lifetime, alignment and races.
 class Memory {
  public:
@@ -69,10 +71,13 @@ class Memory {
   Cells reach_for_copy(WorkItem& item, Word pointer, uint64_t size, AccessKind kind, uint32_t copy_item,
                        SiteId site);
   void finish_copy(Word pointer, uint64_t size, uint32_t copy_item);
-  /// After an atomic access: the site of another work-item's that it is not ordered with.
-  std::optional<SiteId> rival_atomic(const WorkItem& item, Word pointer) const;
+  /// After an atomic access: who else has made one there that it is not ordered with.
+  Rivalry atomic_rivalry(const WorkItem& item, Word pointer) const;
+  /// The clock of the group's last fence for the memory that the pointer reaches.
+  uint32_t last_fence(Word pointer) const { return orderings_[space(pointer) == Space::Local ? 0 : 1].fence; }
 
   const Extent& extent(Word pointer) const { return extents_[tag::extent(pointer.tag)]; }
+  const Extent& whole(Word pointer) const { return extents_[extent(pointer).object]; }
   Space space(Word pointer) const {
     return extent(pointer).region == nullptr ? Space::Private : extent(pointer).region->space;
   }

@@ -67,15 +67,15 @@ Word decode(const Channel& channel, Word stored, Scalar type, const FloatRules& 
                      {.ulps = exact ? 0 : 1.5});
 }
 
-Word encode(const Channel& channel, Word value, const FloatRules& rules) {
-  if (tag::is_undefined(value.tag)) return value;
-  const Format single(Scalar::Float, rules);
-  const Samples samples(single, value);
+Word encode(const Channel& channel, Word value, Scalar type, const FloatRules& rules) {
+  if (const auto doubt = first_doubt({&value, 1})) return *doubt;
+  const Samples samples(Format(type == Scalar::Half ? type : Scalar::Float, rules), value);
   if (is_floating(channel.stored)) {
     // A half may be rounded to nearest or towards zero.
     const Format stored(channel.stored, rules);
-    return approximate(stored, {&samples, 1}, [](const Reals& v) { return v[0]; },
-                       {.ulps = stored.round(samples.high()) == samples.high() ? 0.0 : 1.0});
+    return approximate(
+        stored, {&samples, 1}, [](const Reals& v) { return v[0]; },
+        {.ulps = tag::is_exact(value.tag) && stored.round(samples.high()) == samples.high() ? 0.0 : 1.0});
   }
   if (channel.scale == 0)
     return conversion({is_signed(channel.stored) ? Scalar::Int : Scalar::UInt, channel.stored, {}, true},
@@ -99,7 +99,8 @@ void require_channel_type(const ImageShape& shape, Scalar type) {
   const Scalar natural = channel.scale != 0 || is_floating(channel.stored) ? Scalar::Float
                          : is_signed(channel.stored)                       ? Scalar::Int
                                                                            : Scalar::UInt;
-  if (type != natural)
+  const bool suits_half = natural == Scalar::Float && channel.stored != Scalar::Float;
+  if (type == Scalar::Half ? !suits_half : type != natural)
     throw Fault{ProblemKind::Domain,
                 fmt::format("an image of {} is accessed as {}", name_of(shape.type), name_of(type))};
 }
@@ -123,10 +124,11 @@ Colour read_pixel(const ImageShape& shape, Cells pixel, Scalar type, const Float
   return colour;
 }
 
-void write_pixel(const ImageShape& shape, Cells pixel, const Colour& colour, const FloatRules& rules) {
+void write_pixel(const ImageShape& shape, Cells pixel, const Colour& colour, Scalar type,
+                 const FloatRules& rules) {
   const Channel channel = channel_of(shape.type);
   for (const auto letters : layout_of(shape.order)) {
-    const Word stored = encode(channel, colour[component(letters[0])], rules);
+    const Word stored = encode(channel, colour[component(letters[0])], type, rules);
     if (tag::is_undefined(stored.tag)) fail_use(stored.tag, "is written to an image");
     pixel.store(size_of(channel.stored), stored);
     pixel = pixel + size_of(channel.stored);

@@ -10,7 +10,7 @@
 
 namespace clobber::machine {
 
-/// Red, green, blue and alpha, as floats, ints or uints.
+/// Red, green, blue and alpha, as halves, floats, ints or uints.
 using Colour = std::array<Word, 4>;
 
 /// Faults unless the image's channels can be read or written as `type`.
@@ -18,6 +18,7 @@ void require_channel_type(const ImageShape& shape, Scalar type);
 
 Colour border_colour(const ImageShape& shape, Scalar type);
 Colour read_pixel(const ImageShape& shape, Cells pixel, Scalar type, const FloatRules& rules);
-void write_pixel(const ImageShape& shape, Cells pixel, const Colour& colour, const FloatRules& rules);
+void write_pixel(const ImageShape& shape, Cells pixel, const Colour& colour, Scalar type,
+                 const FloatRules& rules);
 
 }  // namespace clobber::machine

@@ -74,6 +74,7 @@ enum class Op : uint8_t {
   Copy,     ///< d bytes, from pointer `to`.
   Fill,     ///< d bytes, each like register `to`.
   Touch,    ///< d bytes count as written, for the race detector.
+  Preset,   ///< d bytes, from presets[c].
   Offset,   ///< to = pointer a + b * c.
   Index,    ///< The same, where b must be below d.
   Narrow,   ///< to = pointer a, confined to its next b bytes.
@@ -173,6 +174,7 @@ struct Object {
   /// The register that holds its pointer, with its present generation.
   Reg home = zero_register;
   SiteId site = 0;
+  bool is_const = false;
 };
 
 struct Kernel {
@@ -187,6 +189,12 @@ struct Kernel {
   };
   uint32_t entry = 0;
   std::vector<Parameter> parameters;
+};
+
+/// The constant parts of a variable's initialiser.
+struct Preset {
+  Bytes data;
+  std::vector<Tag> tags;
 };
 
 struct TracedValue {
@@ -212,6 +220,7 @@ struct Program {
   std::vector<Gathering> gatherings;
   /// Lists of the registers that count the rounds of the loops round a barrier or a call.
   std::vector<std::vector<Reg>> loop_counters{{}};
+  std::vector<Preset> presets;
   std::vector<Fault> faults;
   FloatRules float_rules;
   unsigned pointer_size = 8;

@@ -3,13 +3,15 @@
 namespace clobber::machine {
 
 void AccessHistory::Sharers::add(const Access& now, const Ordering& ordering) {
-  if (first.item == now.item || ordering.settled(first)) {
+  // Whatever races with an access that is ordered before this one races with this one too.
+  if (!ordering.concurrent(first, now)) {
     first = now;
-  } else if (second.item == now.item || ordering.settled(second) ||
-             (second.clock != unfinished_clock && !ordering.in_sub_group(first))) {
-    // A sub-group's barrier orders only its own members, so one from outside it is the better witness.
-    second = now;
+    return;
   }
+  // A copy outlasts every barrier, and an access from another sub-group outlasts the sub-group's.
+  const bool better_witness =
+      second.clock != unfinished_clock && (now.clock == unfinished_clock || !ordering.in_sub_group(first));
+  if (better_witness || !ordering.concurrent(second, now)) second = now;
 }
 
 const Access* AccessHistory::Sharers::rival(const Access& now, const Ordering& ordering) const {

@@ -64,6 +64,7 @@ RoutineBody shuffle(size_t results) {
 
 LaneFunction selection(Scalar mask, bool vector) {
   return [mask, vector](const Operands& operands) {
+    if (!vector && tag::is_non_zero(operands[2].tag)) return operands[1];
     if (!tag::is_exact(operands[2].tag)) return Word{0, as_number(operands[2].tag)};
     return operands[(vector ? top_bit(mask, operands[2]) : operands[2].bits != 0) ? 1 : 0];
   };

@@ -230,6 +230,11 @@ void Scheduler::fail_divergence(uint32_t group) const {
     return member.state != State::Waiting || !together(item, *member.item);
   });
   const Gathering& gathered = gathering(item);
+  // cl_khr_subgroup_shuffle allows this.
+  if (gathered.name.starts_with("sub_group_shuffle"))
+    throw Fault{ProblemKind::NotModelled,
+                "a shuffle by part of a sub-group is not modelled",
+                {mark(item, "reached")}};
   Fault fault{ProblemKind::BarrierDivergence,
               fmt::format("only some work-items of the {} reach this {}",
                           gathered.scope == Scope::Group ? "work-group" : "sub-group", gathered.name),

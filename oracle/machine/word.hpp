@@ -35,6 +35,8 @@ enum class Doubt : uint8_t {
   Not24Bits,
   OutsideImage,
   DeviceChoice,
+  Truth,
+  NotBoolean,
   Overflow,
   ZeroDivisor,
 };
@@ -45,8 +47,9 @@ enum class Kind : uint8_t {
   Plain,
   Undefined,  ///< With a Doubt and the site where it arose.
   Pointer,    ///< With the extent that it may reach, and the generation of that extent's variable.
-  Tail,       ///< In memory, a later byte of a Pointer or Inexact value.
+  Tail,       ///< In memory, a later byte of a value that is neither Plain nor Undefined.
   Inexact,    ///< A floating-point value, with the distance within which any device's value lies.
+  NonZero,    ///< An int that may be any value but 0, with the site where it arose.
 };
 
 constexpr unsigned payload_bits = 29;
@@ -83,6 +86,9 @@ constexpr Tag pointer(uint32_t extent) { return make(Kind::Pointer, extent); }
 constexpr bool is_pointer(Tag tag) { return kind(tag) == Kind::Pointer; }
 constexpr uint32_t extent(Tag tag) { return tag & (extent_limit - 1); }
 
+constexpr Tag non_zero(SiteId site) { return make(Kind::NonZero, site); }
+constexpr bool is_non_zero(Tag tag) { return kind(tag) == Kind::NonZero; }
+
 constexpr Tag tail(unsigned value_size) { return make(Kind::Tail, value_size); }
 
 /// A NaN with any sign and payload.
@@ -116,6 +122,7 @@ constexpr uint64_t normalised(Scalar type, uint64_t bits) {
 constexpr Tag as_number(Tag of) {
   if (tag::is_exact(of)) return tag::exact;
   if (tag::is_undefined(of)) return of;
+  if (tag::is_non_zero(of)) return tag::undefined(Doubt::Truth, tag::site(of));
   return tag::undefined(tag::is_pointer(of) ? Doubt::Address : Doubt::Latitude);
 }
 

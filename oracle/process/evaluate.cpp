@@ -119,13 +119,8 @@ class Evaluator {
       }
     }
     evaluation_.uses_sub_groups = seen_.sub_groups;
-    if (seen_.bad_division)
-      evaluation_.caveat =
-          fmt::format("line {} divides a lane by zero or overflows it, and then drops that lane",
-                      site(*seen_.bad_division).line);
-    if (seen_.type_punning)
-      evaluation_.caveat = fmt::format("line {} casts a pointer between types that may not alias",
-                                       site(*seen_.type_punning).line);
+    if (seen_.caveat)
+      evaluation_.caveat = fmt::format("line {} {}", site(seen_.caveat->site).line, seen_.caveat->what);
   }
 
   /// The difference that a variation makes to the results.
