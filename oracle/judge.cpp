@@ -4,6 +4,7 @@
 #include <regex.h>
 
 #include <algorithm>
+#include <map>
 
 #include "corpus/text.hpp"
 #include "oracle/signature.hpp"
@@ -24,6 +25,31 @@ bool matches(const std::string& pattern, const std::string& text) {
 }
 
 std::string version_text(unsigned version) { return fmt::format("{}.{}", version / 100, version / 10 % 10); }
+
+/// The first build option that the OpenCL API ("Compiler Options") does not oblige this device to know.
+std::optional<std::string> optional_build_option(const Case& test_case, const DeviceProfile& device) {
+  static const std::map<std::string_view, unsigned> first_versions = {{"-cl-single-precision-constant", 100},
+                                                                      {"-cl-denorms-are-zero", 100},
+                                                                      {"-cl-opt-disable", 100},
+                                                                      {"-cl-mad-enable", 100},
+                                                                      {"-cl-no-signed-zeros", 100},
+                                                                      {"-cl-unsafe-math-optimizations", 100},
+                                                                      {"-cl-finite-math-only", 100},
+                                                                      {"-cl-fast-relaxed-math", 100},
+                                                                      {"-w", 100},
+                                                                      {"-Werror", 100},
+                                                                      {"-cl-kernel-arg-info", 120},
+                                                                      {"-cl-uniform-work-group-size", 200},
+                                                                      {"-g", 200},
+                                                                      {"-cl-no-subgroup-ifp", 210}};
+  const auto words = split_build_options(test_case).words;
+  for (const std::string& word : words) {
+    if (!word.starts_with('-') || word.starts_with("-D") || word.starts_with("-cl-std=")) continue;
+    const auto known = first_versions.find(word);
+    if (known == first_versions.end() || known->second > device.version) return word;
+  }
+  return std::nullopt;
+}
 
 std::string summary(const Case& test_case, const Problem& problem) {
   const bool placed = !problem.sites.empty() && problem.sites[0].line != 0;
@@ -54,6 +80,11 @@ class Judge {
       return cleared(Outcome::Pass, {});
     if (const auto version = requested_version(case_); version && !target_.profile.has_language(*version)) {
       return cleared(Outcome::Skipped, fmt::format("the target has no OpenCL C {}", version_text(*version)));
+    }
+    if (const auto option = optional_build_option(case_, target_.profile);
+        option && run_.ending == Ending::Refused) {
+      return cleared(Outcome::Skipped,
+                     fmt::format("the build is refused, and the target need not know {}", *option));
     }
     if (const auto reason = reason_to_skip(case_, target_)) return cleared(Outcome::Skipped, *reason);
     return std::nullopt;

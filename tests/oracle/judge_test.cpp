@@ -88,6 +88,13 @@ TEST_F(Judging, AMissingFeatureIsSkippedAndNotRejected) {
   EXPECT_EQ(of(make_case("", "int", "build_options: -cl-std=CL2.0"), refused).outcome, Outcome::Skipped);
 }
 
+TEST_F(Judging, AnOptionThatIsNewerThanTheDeviceMayBeRefused) {
+  const Case debugged = make_case("", "int", "build_options: -g -D A=1");
+  EXPECT_EQ(of(debugged, refused).outcome, Outcome::Rejected);
+  target_.profile.version = 120;
+  EXPECT_EQ(of(debugged, refused).outcome, Outcome::Skipped);
+}
+
 TEST_F(Judging, ATargetIsJudgedByItsOwnMacros) {
   const Case asking = make_case("\n#ifdef cl_khr_fp16\np[g] = 16;\n#endif\n");
   EXPECT_EQ(of(asking, finished(Scalar::Int, 1, 3)).outcome, Outcome::Wrong);
