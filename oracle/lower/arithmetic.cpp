@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "oracle/lower/lowering.hpp"
-#include "oracle/machine/machine.hpp"
 
 namespace clobber::lower {
 namespace {
@@ -43,32 +42,6 @@ constexpr auto operator_rules = std::to_array<OperatorRule>({
 bool widens(Scalar from, Scalar to) {
   return from == to || size_of(to) == 8 ||
          (size_of(from) < size_of(to) && (is_signed(to) || !is_signed(from)));
-}
-
-/// C99 6.5p7. Clang lets vectors alias anything, as characters do.
-bool may_not_alias(const ASTContext& context, QualType from, QualType to) {
-  from = context.getBaseElementType(from);
-  to = context.getBaseElementType(to);
-  if (from->isRecordType() && to->isRecordType()) return !context.hasSameUnqualifiedType(from, to);
-  // Without cl_khr_fp16 only shorts can give vload_half its storage, as they do in the conformance tests.
-  if (to->isHalfType() && from->isIntegerType() && context.getTypeSize(from) == 16) return false;
-  const auto is_number = [](QualType type) { return type->isArithmeticType() && !type->isCharType(); };
-  return is_number(from) && is_number(to) &&
-         (from->isFloatingType() != to->isFloatingType() ||
-          context.getTypeSize(from) != context.getTypeSize(to));
-}
-
-void note_type_punning(const Invocation& cast) {
-  cast.machine.sensitivities.caveat = {cast.site, "casts a pointer between types that may not alias"};
-}
-
-/// C99 6.7.3p5: a compiler may ignore what is then written.
-void note_lost_const(const Invocation& cast) {
-  if (!tag::is_pointer(cast.in[0].tag)) return;
-  const auto& objects = cast.machine.program.objects;
-  const uint32_t object = cast.machine.memory.extent(cast.in[0]).object;
-  if (object < objects.size() && objects[object].is_const)
-    cast.machine.sensitivities.caveat = {cast.site, "casts away the `const` of a variable"};
 }
 
 }  // namespace
@@ -156,29 +129,6 @@ Value Lowering::reinterpreted(const Value& operand, QualType from, QualType to) 
                          : code_.constant(doubtful(Doubt::Padding)));
   }
   return result;
-}
-
-void Lowering::check_pointer_cast(const CastExpr* expression, const Value& pointer) {
-  const QualType from = expression->getSubExpr()->getType()->getPointeeType();
-  const QualType to = expression->getType()->getPointeeType();
-  // A detour through `void *` or `char *` changes nothing.
-  const Type* origin = expression->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType();
-  const bool from_pointer = !expression->IgnoreParenCasts()->getType()->isIntegerType();
-  if (may_not_alias(context_, from, to) || (from_pointer && may_not_alias(context_, QualType(origin, 0), to)))
-    code_.routine(note_type_punning, {}, 0);
-  if (from.isConstant(context_) && !to.isConstant(context_)) code_.routine(note_lost_const, {{pointer}}, 0);
-  if (from.getAddressSpace() != LangAS::opencl_generic || to.getAddressSpace() == LangAS::opencl_generic)
-    return;
-  const Space wanted = to.getAddressSpace() == LangAS::opencl_global  ? Space::Global
-                       : to.getAddressSpace() == LangAS::opencl_local ? Space::Local
-                                                                      : Space::Private;
-  const auto check = [wanted](const Invocation& cast) {
-    if (tag::is_pointer(cast.in[0].tag) && cast.machine.memory.space(cast.in[0]) != wanted) {
-      throw Fault{ProblemKind::PointerMisuse,
-                  "a generic pointer is cast to an address space that it does not point into"};
-    }
-  };
-  code_.routine(check, {{pointer}}, 0);
 }
 
 Value Lowering::cast(const CastExpr* expression) {

@@ -182,6 +182,17 @@ void Emitter::trap(ProblemKind kind, std::string message) {
   program_.faults.push_back({kind, std::move(message)});
 }
 
+void Emitter::drop_unless_checking(uint32_t start) {
+  const auto is_harmless = [&](const Instruction& in) {
+    const bool writes =
+        (in.op >= Op::Store1 && in.op <= Op::Store8) || in.op == Op::Fill || in.op == Op::Preset;
+    return writes || in.op == Op::Move || in.op == Op::Narrow || (in.op == Op::Offset && constant_in(in.b));
+  };
+  if (!std::all_of(program_.code.begin() + start, program_.code.end(), is_harmless)) return;
+  program_.code.resize(start);
+  last_result_.reset();
+}
+
 Value Emitter::lanes(LaneFunction function, size_t count, std::span<const Value> operands) {
   const auto index = static_cast<uint32_t>(program_.lane_functions.size());
   program_.lane_functions.push_back(std::move(function));

@@ -68,6 +68,9 @@ class Emitter {
   void jump_if(Reg condition, bool when, Label target);
   void trap(ProblemKind kind, std::string message);
 
+  /// Takes back the code from `start` on, whose results nothing needs, unless some of it may find a fault.
+  void drop_unless_checking(uint32_t start);
+
   /// Applies a function to each lane; an operand with one lane serves them all.
   Value lanes(LaneFunction function, size_t count, std::span<const Value> operands);
   Value routine(RoutineBody body, std::span<const Value> operands, size_t results);

@@ -175,6 +175,7 @@ Value Lowering::call(const clang::CallExpr* expression, bool used) {
     throw Unmodelled{"a call that does not match its function"};
   const Function& callee = function(declaration);
   const auto arguments = operands({expression->getArgs(), expression->getNumArgs()});
+  check_promises(declaration, arguments);
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Place parameter = variable(declaration->getParamDecl(i));
     if (!is_aggregate(parameter.type)) code_.require(arguments[i]);

@@ -100,6 +100,11 @@ class Lowering {
   Value call(const clang::CallExpr* expression, bool used);
   uint32_t open_loops();
 
+  // caveats.cpp
+  void note_caveat(std::string_view what);
+  void check_pointer_cast(const clang::CastExpr* expression, const Value& pointer);
+  void check_promises(const clang::FunctionDecl* callee, const std::vector<Value>& arguments);
+
   // statements.cpp
   void statement(const Stmt* lowered);
   void guarded(llvm::function_ref<void()> lower_part);
@@ -125,6 +130,7 @@ class Lowering {
   Place in_registers(QualType type);
   Place string_literal(const clang::StringLiteral* literal);
   void declare(const clang::VarDecl* declaration);
+  void give_first_value(const clang::VarDecl* declaration, const Expr* initialiser);
   bool needs_address(const clang::VarDecl* declaration) const;
   Word blank(const clang::VarDecl* declaration);
   void undefine(const clang::VarDecl* declaration);
@@ -181,7 +187,6 @@ class Lowering {
   Value converted(const Value& operand, QualType from, QualType to);
   Value reinterpreted(const Value& operand, QualType from, QualType to);
   Value cast(const clang::CastExpr* expression);
-  void check_pointer_cast(const clang::CastExpr* expression, const Value& pointer);
   void require_strict_floats();
 
   // builtin_calls.cpp

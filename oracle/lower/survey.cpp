@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -67,9 +68,11 @@ bool Survey::is_literal(const Expr* expression) {
 bool Survey::is_builtin(const FunctionDecl* function) {
   if (function->hasBody()) return false;
   const FunctionDecl* first = function->getFirstDecl();
+  const ASTContext& context = function->getASTContext();
   // Clang declares to_global and its like anew for each address space, and not as implicit.
-  return first->isImplicit() || first->getIdentifier()->getBuiltinID() != 0 ||
-         function->getASTContext().getSourceManager().isInSystemHeader(first->getLocation());
+  const unsigned id = first->getIdentifier()->getBuiltinID();
+  return first->isImplicit() || (id != 0 && !context.BuiltinInfo.isPredefinedLibFunction(id)) ||
+         context.getSourceManager().isInSystemHeader(first->getLocation());
 }
 
 Survey::Survey(const ParsedProgram& program) : program_(program) {

@@ -86,9 +86,15 @@ Place Lowering::string_literal(const clang::StringLiteral* literal) {
 void Lowering::declare(const clang::VarDecl* declaration) {
   if (!is_automatic(declaration)) return;
   const Expr* initialiser = declaration->getInit();
-  const QualType type = declaration->getType();
   const At at(*this, declaration->getLocation());
-  if (initialiser == nullptr) return undefine(declaration);
+  const uint32_t start = code_.position();
+  initialiser == nullptr ? undefine(declaration) : give_first_value(declaration, initialiser);
+  if (!declaration->isReferenced() && (initialiser == nullptr || !initialiser->HasSideEffects(context_)))
+    code_.drop_unless_checking(start);
+}
+
+void Lowering::give_first_value(const clang::VarDecl* declaration, const Expr* initialiser) {
+  const QualType type = declaration->getType();
   const bool listed = is_aggregate(type) && isa<clang::InitListExpr, clang::StringLiteral>(initialiser);
   const bool reads_itself = survey_.initialises_itself(declaration);
   if (listed && !reads_itself && bytes_in(type) <= largest_preset) {

@@ -45,7 +45,7 @@ class FloatSum {
     if (!(magnitude_ < format_.largest())) return {format_.exact(format_.round(sum_)).bits, tag::anything};
     while (value != 0 && std::fmod(value, quantum_) != 0) quantum_ /= 2;
     // Multiples of one power of two that together fit the significand add up exactly.
-    const bool exact = distance_ == 0 && magnitude_ / quantum_ <= std::ldexp(1.0L, format_.digits());
+    const bool exact = distance_ == 0 && magnitude_ / quantum_ <= 2 / format_.epsilon();
     const Samples only(sum_);
     Word result = approximate(
         format_, {&only, 1}, [](const Reals& v) { return v[0]; },

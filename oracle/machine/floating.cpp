@@ -49,7 +49,7 @@ class Hull {
 };
 
 /// Far enough from underflow and overflow for the short ways of adding and multiplying.
-bool is_ordinary(const Format& format, double value, double distance) {
+[[gnu::always_inline]] inline bool is_ordinary(const Format& format, double value, double distance) {
   const double size = std::fabs(value);
   if (size == 0 && distance == 0) return true;
   return size - distance > 4 * format.smallest_normal() && size + distance < format.largest() / 4;
@@ -79,14 +79,26 @@ Accuracy basic_accuracy(const Format& format, Real result) {
   return {.ulps = format.type == Scalar::Half && format.round(result) != result ? 1.0 : 0.0};
 }
 
+/// The size of a normal number, with its significand cut to 1.
+double leading_power(double value) {
+  constexpr uint64_t exponent_mask = uint64_t{0x7ff} << 52;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & exponent_mask);
+}
+
 /// The most that rounding to the nearest moves a number of this size.
 double rounding_error(const Format& format, double value) {
-  constexpr uint64_t exponent_mask = uint64_t{0x7ff} << 52;
-  const double power = std::bit_cast<double>(std::bit_cast<uint64_t>(value) & exponent_mask);
-  const double half_step = format.type == Scalar::Float    ? 0x1p-24
-                           : format.type == Scalar::Double ? 0x1p-53
-                                                           : 0x1p-11;
-  return std::max(std::max(power, format.smallest_normal()) * half_step, __DBL_DENORM_MIN__);
+  return std::max(std::max(leading_power(value), format.smallest_normal()) * (format.epsilon() / 2),
+                  __DBL_DENORM_MIN__);
+}
+
+template <class Number>
+Number rounded_to(Real value, Rounding rounding) {
+  const auto nearest = static_cast<Number>(value);
+  if (rounding == Rounding::Nearest) return nearest;
+  const bool up = rounding == Rounding::Up || (rounding == Rounding::Zero && value < 0);
+  constexpr Number infinity = std::numeric_limits<Number>::infinity();
+  return (up ? nearest < value : nearest > value) ? std::nextafter(nearest, up ? infinity : -infinity)
+                                                  : nearest;
 }
 
 /// The operand of an addition: a product may arrive unrounded.
@@ -108,13 +120,14 @@ Real round_whole(Real value, Rounding rounding) {
 
 Real Format::ulp(Real value) const {
   const Real size = std::clamp<Real>(std::fabs(value), smallest_normal(), largest());
-  return std::ldexp(1.0L, std::ilogb(size) + 1 - digits());
+  // As a double, the size may round up to the next power of two.
+  const Real power = leading_power(static_cast<double>(size));
+  return (power > size ? power / 2 : power) * epsilon();
 }
 
 double Format::round(Real value, Rounding rounding) const {
-  if (rounding == Rounding::Nearest && type == Scalar::Float) return static_cast<float>(value);
-  if (!std::isfinite(value) || (rounding == Rounding::Nearest && type == Scalar::Double))
-    return static_cast<double>(value);
+  if (type == Scalar::Float) return rounded_to<float>(value, rounding);
+  if (type == Scalar::Double || !std::isfinite(value)) return rounded_to<double>(value, rounding);
   const Real step = ulp(value);
   const Real rounded = round_whole(value / step, rounding) * step;
   if (std::fabs(rounded) <= largest()) return static_cast<double>(rounded);
@@ -145,22 +158,25 @@ Real Samples::high() const { return std::ranges::max(points()); }
 
 Word approximate(const Format& result, std::span<const Samples> operands,
                  const std::function<Real(const Reals&)>& function, Accuracy accuracy) {
-  size_t combinations = 1;
-  for (const Samples& operand : operands) combinations *= operand.points().size();
+  static constexpr Real unused = 0;
+  const auto points = [&](size_t i) {
+    return i < operands.size() ? operands[i].points() : std::span(&unused, 1);
+  };
   Hull hull;
-  double nominal = 0;
-  for (size_t combination = 0; combination < combinations; ++combination) {
-    Reals point{};
-    for (size_t i = 0, rest = combination; i < operands.size(); rest /= operands[i++].points().size()) {
-      point[i] = operands[i].points()[rest % operands[i].points().size()];
+  std::optional<double> nominal;
+  for (const Real x : points(0)) {
+    for (const Real y : points(1)) {
+      for (const Real z : points(2)) {
+        const Real value = function({x, y, z});
+        if (!nominal) nominal = result.round(value, accuracy.rounding);
+        hull.add_result(result, value, accuracy);
+      }
     }
-    const Real value = function(point);
-    if (combination == 0) nominal = result.round(value, accuracy.rounding);
-    hull.add_result(result, value, accuracy);
   }
   const bool unbounded = std::isinf(accuracy.ulps) || std::isinf(accuracy.absolute) ||
                          std::ranges::any_of(operands, &Samples::unbounded);
-  return unbounded ? Word{floating_bits(result.type, nominal), tag::anything} : hull.word(result, nominal);
+  return unbounded ? Word{result.exact(nominal.value_or(0)).bits, tag::anything}
+                   : hull.word(result, nominal.value_or(0));
 }
 
 Word decide(const Samples& operand, const std::function<Word(Real)>& function) {
@@ -233,6 +249,10 @@ Word float_negate(Scalar type, Word a) { return {a.bits ^ uint64_t{1} << (8 * si
 
 Word float_compare(const Format& format, Word a, Word b, unsigned relations) {
   if (const auto doubt = first_doubt(std::array{a, b})) return *doubt;
+  // Most pairs are too far apart for their latitude, or for flushing, to matter.
+  const double gap = format.value(a) - format.value(b);
+  if (std::fabs(gap) > 2 * (tag::distance(a.tag) + tag::distance(b.tag) + format.smallest_normal()))
+    return {((gap < 0 ? Less : Greater) & relations) != 0 ? 1U : 0U};
   const Samples x(format, a);
   const Samples y(format, b);
   unsigned possible = Unordered;

@@ -22,7 +22,9 @@ enum class Rounding : uint8_t { Nearest, Zero, Up, Down };
 struct Format {
   Format(Scalar scalar, const FloatRules& rules) : type(scalar), flush(rules.flushes(scalar)) {}
 
-  int digits() const { return type == Scalar::Float ? 24 : type == Scalar::Double ? 53 : 11; }
+  double epsilon() const {
+    return type == Scalar::Float ? 0x1p-23 : type == Scalar::Double ? 0x1p-52 : 0x1p-10;
+  }
   double smallest_normal() const {
     return type == Scalar::Float ? 0x1p-126 : type == Scalar::Double ? 0x1p-1022 : 0x1p-14;
   }

@@ -34,17 +34,24 @@ Sampler checked_sampler(Word word, Scalar coordinate, Scalar result) {
   return sampler;
 }
 
-Cells pixel_at(const Invocation& call, const ImageArgument& image, int64_t x, int64_t y, AccessKind kind) {
+Cells pixel_at(const Invocation& call, ImageArgument& image, int64_t x, int64_t y, AccessKind kind) {
   const unsigned size = image.shape.pixel_size();
-  return call.machine.memory.reach(call.item, image.pixels, (y * image.shape.width + x) * size, size, 0, kind,
-                                   call.site);
+  const uint64_t pixel = y * image.shape.width + x;
+  if (kind == AccessKind::Write) {
+    image.written.resize(uint64_t{image.shape.width} * image.shape.height);
+    image.written[pixel] = true;
+  } else if (!image.written.empty() && image.written[pixel]) {
+    // Even within one work-item that needs CLK_IMAGE_MEM_FENCE, which the race detector does not tell apart.
+    call.machine.sensitivities.caveat = {call.site, "reads a pixel that the same launch has written"};
+  }
+  return call.machine.memory.reach(call.item, image.pixels, pixel * size, size, 0, kind, call.site);
 }
 
 bool inside(const ImageShape& shape, int64_t x, int64_t y) {
   return x >= 0 && y >= 0 && x < shape.width && y < shape.height;
 }
 
-const ImageArgument& image_of(const Invocation& call) {
+ImageArgument& image_of(const Invocation& call) {
   return call.machine.images.at(known(call.in[0], "is used as an image"));
 }
 
@@ -129,7 +136,7 @@ class Reader {
   }
 
   const Invocation& call_;
-  const ImageArgument& image_;
+  ImageArgument& image_;
   Sampler sampler_;
   Scalar type_;
 };
@@ -149,7 +156,7 @@ RoutineBody reading(const Overload& overload) {
 
 RoutineBody writing(const Overload& overload) {
   return [type = overload.parameters.back().scalar](const Invocation& call) {
-    const ImageArgument& image = image_of(call);
+    ImageArgument& image = image_of(call);
     require_channel_type(image.shape, type);
     const int64_t x = coordinate_of(call.in[1]);
     const int64_t y = coordinate_of(call.in[2]);

@@ -26,13 +26,13 @@ class Interpreter {
         item_(item),
         code_(machine.program.code.data()),
         r_(item.registers.data()),
-        next_(code_ + item.position),
-        counted_(next_),
+        at_(code_ + item.position),
+        counted_(at_),
         fuel_(fuel) {}
 
   [[gnu::always_inline]] Stop run() {
-    for (;;) {
-      const Instruction& in = *next_++;
+    for (;; ++at_) {
+      const Instruction& in = *at_;
       bool jumps = false;
       switch (in.op) {
         case Op::Add: integer<Op::Add>(in); continue;
@@ -102,15 +102,15 @@ class Interpreter {
         case Op::Routine:
           fuel_ -= routine_cost;
           routine(machine_, item_, in);
-          if (std::exchange(machine_.give_way, false)) return Stop::GaveWay;
+          if (std::exchange(machine_.give_way, false)) return pause(Stop::GaveWay);
           continue;
-        case Op::Gather: return stay(Stop::Gathering);
+        case Op::Gather: return Stop::Gathering;
         case Op::Call:
           item_.calls.push_back(&in - code_);
           jumps = true;
           break;
         case Op::Return:
-          if (item_.calls.empty()) return stay(Stop::Finished);
+          if (item_.calls.empty()) return Stop::Finished;
           go_to(item_.calls.back() + 1);
           item_.calls.pop_back();
           continue;
@@ -119,12 +119,12 @@ class Interpreter {
       }
       if (!jumps) continue;
       go_to(in.to);
-      if (fuel_ < 0) return Stop::OutOfFuel;
+      if (fuel_ < 0) return pause(Stop::OutOfFuel);
     }
   }
 
-  uint32_t position() const { return next_ - code_; }
-  int64_t fuel() const { return fuel_ - (next_ - counted_); }
+  uint32_t position() const { return at_ - code_; }
+  int64_t fuel() const { return fuel_ - (at_ - counted_); }
 
  private:
   /// Member by member: a copy of a whole Word would stall on the narrower stores that made it.
@@ -134,16 +134,16 @@ class Interpreter {
     r_[reg].tag = word.tag;
   }
 
-  /// Stops at the present instruction, not after it.
-  [[gnu::always_inline]] Stop stay(Stop stop) {
-    --next_;
+  /// Stops after the present instruction, not at it.
+  [[gnu::always_inline]] Stop pause(Stop stop) {
+    ++at_;
     return stop;
   }
 
-  /// Steps are counted here, a straight run at a time.
+  /// Makes this the next instruction. Steps are counted here, a straight run at a time.
   [[gnu::always_inline]] void go_to(uint32_t position) {
     fuel_ = fuel();
-    counted_ = next_ = code_ + position;
+    counted_ = at_ = code_ + position - 1;
   }
 
   template <Op op>
@@ -305,7 +305,7 @@ class Interpreter {
   WorkItem& item_;
   const Instruction* code_;
   Word* r_;
-  const Instruction* next_;
+  const Instruction* at_;
   const Instruction* counted_;
   int64_t fuel_;
 };
@@ -321,7 +321,7 @@ Stop interpret(Machine& machine, WorkItem& item, int64_t fuel) {
     return stop;
   } catch (Fault& fault) {
     fault.marks.insert(fault.marks.begin(),
-                       {machine.program.code[interpreter.position() - 1].site, fault.action, item.number});
+                       {machine.program.code[interpreter.position()].site, fault.action, item.number});
     // Each caller, innermost first.
     for (auto call = item.calls.rbegin(); call != item.calls.rend(); ++call) {
       const SiteId site = machine.program.code[*call].site;

@@ -31,6 +31,8 @@ struct Sensitivities {
 struct ImageArgument {
   ImageShape shape;
   Word pixels;
+  /// Empty, or by pixel: whether the launch has written it.
+  std::vector<bool> written;
 };
 
 /// An asynchronous copy that has not been waited for.

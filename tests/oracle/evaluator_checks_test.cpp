@@ -151,6 +151,7 @@ TEST(EvaluatorChecks, Bounds) {
     "int x = 1, *p = &x + 2; @out[i] = p[-2];",
     "@out[i] = vload3(5, in).x;",
     "int4 v = 1; @out[i] = v[i];",
+    "@int unused[] = {1, in[16]};",
   });
   expect_defined({
     "int a[2] = {1, 2}; for (int *p = a; p != &a[2]; ++p) out[i] += *p;",
@@ -179,6 +180,7 @@ TEST(EvaluatorChecks, Pointers) {
   expect_defined({
     "int *p = (int[]){1, 2}; { int x = 1; *p = x; } out[i] = *p;",
     "char c[8] __attribute__((aligned(8))) = {0}; out[i] = (*(char8 *)c).s7;",
+    "void f(int *restrict a, int *b) { *a = *b; } $ int m, n = 1; f(&m, &n);",
     "ushort h = 0; real[i] = vload_half(0, (half *)&h);",
     "int a, b; out[i] = &a == &b || (size_t)&a % 4;",
   });
@@ -313,6 +315,9 @@ TEST(EvaluatorChecks, CaveatsAndExtensions) {
     "const int n = 1; *(int *)&n = 2; out[i] = n;",
     "int f(int2 v) { return v.x; } $ int2 v; v.x = 1; out[i] = f(v);",
     "out[i] = (1 / (int2)(1, zero)).x;",
+    "void f(int *restrict a, int *b) { *a = *b; } $ int n = 1; f(&n, &n);",
+    "__attribute__((const)) int f(int *p) { return *p; } $ out[i] = f(in);",
+    "kernel void other(void) { local int t; } $ other();",
     "@#ifdef __clang__@#endif@",
   }) {
     const Evaluation evaluation = in_two_groups(text);

@@ -117,6 +117,18 @@ TEST(Evaluator, ReadsAndWritesImages) {
   }
 }
 
+TEST(Evaluator, DoubtsAPixelThatIsReadAfterItIsWritten) {
+  const auto caveat = [](const std::string& body) {
+    Case test_case = with_images("CLK_FILTER_NEAREST", body);
+    test_case.source.replace(test_case.source.find("write_only"), 10, "read_write");
+    test_case.build_options = "-cl-std=CL2.0";
+    return analyser().evaluate(test_case).caveat;
+  };
+  const std::string update = "write_imagef(target, (int2)(0), read_imagef(target, (int2)(0)));";
+  EXPECT_EQ(caveat(update), "");
+  EXPECT_THAT(caveat(update + update), HasSubstr("reads a pixel"));
+}
+
 TEST(Evaluator, RefusesUndefinedUsesOfImages) {
   const auto expect = [](const char* sampler, const std::string& use, const char* kind) {
     EXPECT_EQ(outcome(analyser().evaluate(with_images(sampler, use + ";"))), kind + std::string(", line 2"))

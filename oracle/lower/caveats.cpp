@@ -1,0 +1,100 @@
+// Casts and calls that rely on a promise to the compiler. Where the machine cannot tell whether the promise
+// is kept, the evaluation gets a caveat.
+
+#include <clang/AST/Attr.h>
+
+#include "oracle/frontend/kernels.hpp"
+#include "oracle/lower/lowering.hpp"
+#include "oracle/machine/machine.hpp"
+
+namespace clobber::lower {
+namespace {
+
+using namespace clang;
+
+/// C99 6.5p7. Clang lets vectors alias anything, as characters do.
+bool may_not_alias(const ASTContext& context, QualType from, QualType to) {
+  from = context.getBaseElementType(from);
+  to = context.getBaseElementType(to);
+  if (from->isRecordType() && to->isRecordType()) return !context.hasSameUnqualifiedType(from, to);
+  // Without cl_khr_fp16 only shorts can give vload_half its storage, as they do in the conformance tests.
+  if (to->isHalfType() && from->isIntegerType() && context.getTypeSize(from) == 16) return false;
+  const auto is_number = [](QualType type) { return type->isArithmeticType() && !type->isCharType(); };
+  return is_number(from) && is_number(to) &&
+         (from->isFloatingType() != to->isFloatingType() ||
+          context.getTypeSize(from) != context.getTypeSize(to));
+}
+
+/// C99 6.7.3p5: a compiler may ignore what is then written.
+void note_lost_const(const Invocation& cast) {
+  if (!tag::is_pointer(cast.in[0].tag)) return;
+  const auto& objects = cast.machine.program.objects;
+  const uint32_t object = cast.machine.memory.extent(cast.in[0]).object;
+  if (object < objects.size() && objects[object].is_const)
+    cast.machine.sensitivities.caveat = {cast.site, "casts away the `const` of a variable"};
+}
+
+/// C99 6.7.3.1. The first operand is the `restrict` pointer.
+void note_shared_object(const Invocation& call) {
+  const Memory& memory = call.machine.memory;
+  if (tag::is_pointer(call.in[0].tag) && tag::is_pointer(call.in[1].tag) &&
+      memory.extent(call.in[0]).object == memory.extent(call.in[1]).object)
+    call.machine.sensitivities.caveat = {call.site,
+                                         "passes a `restrict` pointer and another into the same object"};
+}
+
+bool has_local_variables(const FunctionDecl* function) {
+  return llvm::any_of(function->decls(), [](const Decl* declaration) {
+    const auto* variable = dyn_cast<VarDecl>(declaration);
+    return variable != nullptr && variable->getType().getAddressSpace() == LangAS::opencl_local;
+  });
+}
+
+}  // namespace
+
+void Lowering::note_caveat(std::string_view what) {
+  code_.routine([what](const Invocation& call) { call.machine.sensitivities.caveat = {call.site, what}; }, {},
+                0);
+}
+
+void Lowering::check_pointer_cast(const CastExpr* expression, const Value& pointer) {
+  const QualType from = expression->getSubExpr()->getType()->getPointeeType();
+  const QualType to = expression->getType()->getPointeeType();
+  // A detour through `void *` or `char *` changes nothing.
+  const Type* origin = expression->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType();
+  const bool from_pointer = !expression->IgnoreParenCasts()->getType()->isIntegerType();
+  if (may_not_alias(context_, from, to) || (from_pointer && may_not_alias(context_, QualType(origin, 0), to)))
+    note_caveat("casts a pointer between types that may not alias");
+  if (from.isConstant(context_) && !to.isConstant(context_)) code_.routine(note_lost_const, {{pointer}}, 0);
+  if (from.getAddressSpace() != LangAS::opencl_generic || to.getAddressSpace() == LangAS::opencl_generic)
+    return;
+  const Space wanted = to.getAddressSpace() == LangAS::opencl_global  ? Space::Global
+                       : to.getAddressSpace() == LangAS::opencl_local ? Space::Local
+                                                                      : Space::Private;
+  const auto check = [wanted](const Invocation& cast) {
+    if (tag::is_pointer(cast.in[0].tag) && cast.machine.memory.space(cast.in[0]) != wanted) {
+      throw Fault{ProblemKind::PointerMisuse,
+                  "a generic pointer is cast to an address space that it does not point into"};
+    }
+  };
+  code_.routine(check, {{pointer}}, 0);
+}
+
+void Lowering::check_promises(const FunctionDecl* callee, const std::vector<Value>& arguments) {
+  // OpenCL C, "Function Qualifiers": this is implementation-defined.
+  if (is_kernel(*callee) && has_local_variables(callee))
+    note_caveat("calls a kernel that has `local` variables");
+  const Effects effects = survey_.effects(callee->getBody());
+  if ((callee->hasAttr<ConstAttr>() && (effects.reads || effects.writes)) ||
+      (callee->hasAttr<PureAttr>() && effects.writes))
+    note_caveat("calls a `const` or `pure` function that uses memory");
+  for (size_t i = 0; effects.writes && i < arguments.size(); ++i) {
+    if (!callee->getParamDecl(i)->getType().isRestrictQualified()) continue;
+    for (size_t other = 0; other < arguments.size(); ++other) {
+      if (other != i && callee->getParamDecl(other)->getType()->isPointerType())
+        code_.routine(note_shared_object, {{arguments[i], arguments[other]}}, 0);
+    }
+  }
+}
+
+}  // namespace clobber::lower
