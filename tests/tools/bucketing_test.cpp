@@ -87,6 +87,9 @@ TEST(Likeness, OneUnusualNeedAndTheSameCuresAreOneCause) {
   EXPECT_NE(closest(known, {.constructs = {"constant-memory", "division"}, .cures = {"a"}}), nullptr);
   EXPECT_EQ(closest(known, {.constructs = {"constant-memory", "division"}, .cures = {"b"}}), nullptr);
   EXPECT_EQ(closest(known, {.constructs = {"call:mad_sat", "loop"}, .cures = {"a"}}), nullptr);
+  EXPECT_GT(likeness({.constructs = {"union"}, .cures = {"a"}, .refusal = "error"},
+                     {.constructs = {"goto"}, .cures = {"a"}, .refusal = "error"}),
+            0.5);
   EXPECT_THAT(possible_causes(known, "", {"division", "union"}), IsEmpty());
   EXPECT_THAT(possible_causes(with_essences(known), "", {"division", "union"}), SizeIs(1));
 }

@@ -170,6 +170,8 @@ class Planner {
   uint64_t tests_given_ = 0;
   unsigned tasks_out_ = 0;
   unsigned reducing_ = 0;
+  /// Reductions that were cut short, and wait for the next campaign.
+  size_t unfinished_ = 0;
   bool hang_in_hand_ = false;
 };
 

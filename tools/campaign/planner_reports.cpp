@@ -90,6 +90,7 @@ void Planner::finish(const task::Resolve& resolve, const Resolution& resolution,
   const Filed& filed = resolution.filed;
   Lane& lane = lanes_[pending.arm.target];
   --reducing_;
+  if (filed.state == db::FindingState::Waiting) ++unfinished_;
   if (pending.bug && pending.outcome == Outcome::Hang) {
     hang_in_hand_ = false;
     return pay(pending.arm.target, Activity::Hangs, cost);
@@ -169,7 +170,8 @@ void Planner::drop_bugs(const std::vector<db::Id>& bugs) {
 
 Snapshot Planner::snapshot(bool by_feature) const {
   const std::lock_guard lock(mutex_);
-  Snapshot snapshot{.spending = spending_, .waiting = backlog_.items().size(), .reducing = reducing_};
+  Snapshot snapshot{
+      .spending = spending_, .waiting = backlog_.items().size() + unfinished_, .reducing = reducing_};
   snapshot.tallies[{}] = {};
   for (const auto& [scope, tally] : tallies_) {
     if (by_feature || scope.feature.empty()) snapshot.tallies[scope] = tally;

@@ -257,6 +257,7 @@ Exemplar exemplar_of(const db::Finding& finding, const std::string& target) {
   Exemplar exemplar{finding.bug.value_or(0), finding.affected, finding.constructs, finding.cures,
                     family_of(finding)};
   exemplar.targets.push_back(target);
+  if (finding.outcome == name_of(Outcome::Rejected)) exemplar.refusal = finding.signature;
   return exemplar;
 }
 

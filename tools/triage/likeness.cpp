@@ -50,9 +50,10 @@ double coverage(const Constructs& part, const Constructs& whole) {
 double likeness(const Exemplar& a, const Exemplar& b) {
   if (a.family != b.family) return 0;
   // The same cures on the same targets say that one part of the compiler is at fault. If both cases also need
-  // the same unusual thing, the rest is only what it took to make the fault show.
+  // the same unusual thing, or get the same error, the rest is only what it took to make the fault show.
   if (!a.cures.empty() && differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0 &&
-      std::ranges::any_of(shared(a.constructs, b.constructs), is_distinctive)) {
+      ((!a.refusal.empty() && a.refusal == b.refusal) ||
+       std::ranges::any_of(shared(a.constructs, b.constructs), is_distinctive))) {
     return std::max(same_cause, coverage(a.constructs, b.constructs) * coverage(b.constructs, a.constructs));
   }
   const double one_way = coverage(a.constructs, b.constructs);

@@ -16,6 +16,8 @@ struct Exemplar {
   db::Names cures;
   /// See `family_of`.
   std::string family;
+  /// The signature, if the driver refused the case with an error code.
+  std::string refusal;
 };
 
 /// Failures of different families never share a bug. Whatever a kernel does wrong as it runs is one family,
