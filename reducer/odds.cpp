@@ -85,11 +85,12 @@ Odds::Odds(const Experience& experience, const Specimen& specimen, std::span<con
   stakes_.resize(suspicion.size() + setup_atoms_.size());
 
   std::vector<std::pair<std::vector<Suspect>, double>> losses;
+  losses.reserve(experience.losses_.size());
   for (const Experience::Loss& loss : experience.losses_) {
     losses.emplace_back(suspects(loss, specimen), confidence(loss.tokens_then, suspicion.size()));
   }
   // Narrow losses first, as they may explain the wide ones.
-  std::ranges::stable_sort(losses, {}, [](const auto& loss) { return loss.first.size(); });
+  std::ranges::sort(losses, {}, [](const auto& loss) { return loss.first.size(); });
   std::vector<double> boosts(stakes_.size(), 1);
   for (const auto& [suspects, confidence] : losses) {
     if (!suspects.empty()) add_clause(suspects, confidence, boosts);

@@ -1,6 +1,7 @@
 #include "reducer/specimen.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace clobber {
@@ -70,7 +71,7 @@ Specimen::Specimen(Candidate candidate, SyntaxTree tree, Trace trace, Clues clue
     if (node.referent) uses_[*node.referent].push_back(id(node));
   }
   std::ranges::sort(trace_.statements, {}, &Trace::Statement::span);
-  std::ranges::stable_sort(trace_.values, {}, &Trace::Value::span);
+  std::ranges::sort(trace_.values, {}, &Trace::Value::span);
 }
 
 std::string_view Specimen::spelling(size_t token) const {
@@ -142,18 +143,18 @@ const Trace::Value* Specimen::value(const Node& expression) const {
 
 Candidate Specimen::apply(std::span<const Edit* const> edits) const {
   Candidate result{test_case(), {}};
-  std::vector<const Splice*> splices;
+  // Outer splices before those inside them, and of two for one span, the earlier edit's.
+  std::multimap<std::pair<uint32_t, uint32_t>, const Splice*> splices;
   for (const Edit* edit : edits) {
     if (edit->change) edit->change(result.test_case);
-    for (const Splice& splice : edit->splices) splices.push_back(&splice);
+    for (const Splice& splice : edit->splices)
+      splices.emplace(std::pair(splice.span.begin, ~splice.span.end), &splice);
   }
   erase_dropped(result.test_case);
 
-  std::ranges::stable_sort(splices, {},
-                           [](const Splice* s) { return std::pair(s->span.begin, ~s->span.end); });
   SourceWriter writer(*this);
   uint32_t next = 0;
-  for (const Splice* splice : splices) {
+  for (const auto& [order, splice] : splices) {
     const TokenRange replaced = range(splice->span);
     if (replaced.size() == 0 || replaced.end <= next) continue;
     writer.keep({next, replaced.begin});

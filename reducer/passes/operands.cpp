@@ -45,7 +45,7 @@ std::vector<const Node*> stand_ins(const Specimen& specimen, const Node& node, c
   constexpr size_t most = 4;
   std::vector<const Node*> found;
   collect(specimen, node, place, found);
-  std::ranges::stable_sort(found, {}, [](const Node* n) { return n->span.begin - n->span.end; });
+  std::ranges::sort(found, std::greater(), [](const Node* n) { return n->span.end - n->span.begin; });
   found.resize(std::min(found.size(), most));
   return found;
 }

@@ -59,7 +59,7 @@ std::optional<Clues> FailureTester::test(const Case& test_case, const Evaluation
   return std::nullopt;
 }
 
-std::optional<Clues> FailureTester::verify(Case test_case, Start start) {
+std::optional<Clues> FailureTester::verify(const Case& test_case, Start start) {
   Job& job = jobs_[0];
   EvaluationOptions how = evaluation_;
   // A compiler's failure needs no reference, and the kernel may never end.
@@ -80,7 +80,7 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
   if (options_.stop.stop_requested() || reason_to_skip(test_case, target_)) return false;
   ++builds_;
   RunResult run = job.worker->run(test_case, {.limits = limits, .stop = options_.stop});
-  // After a crash, the next driver loads while the next candidate is being chosen.
+  // After a crash, the next process starts while the next candidate is being chosen.
   job.worker->warm_up();
   Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
   if (is_same_failure(failure_.judgement, judgement)) {

@@ -22,7 +22,7 @@ class FailureTester {
 
   enum class Start : uint8_t { Warm, Fresh };
   /// Tests as job 0, under the full deadline and with more attempts, by which it notices a flaky failure.
-  std::optional<Clues> verify(Case test_case, Start start);
+  std::optional<Clues> verify(const Case& test_case, Start start);
 
   /// From now on a candidate has to fail as a result does: under the full deadline, and in a fresh worker.
   void be_strict() { strict_ = true; }
