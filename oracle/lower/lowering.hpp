@@ -32,9 +32,10 @@ struct Place {
   uint32_t offset = 0;
   /// What the pointer itself must be aligned to.
   uint32_t alignment = 1;
-  /// For a swizzle in memory: the lanes that it names, and the size of the whole vector.
+  /// For a swizzle in memory: the lanes that it names.
   llvm::SmallVector<uint32_t, 4> lanes;
-  uint32_t vector_size = 0;
+  /// For lanes in memory: the Op::Touch of the whole vector, which compilers read and write to change one.
+  std::optional<Instruction> touch;
   static constexpr uint32_t no_lane = UINT32_MAX;
 
   bool in_registers() const { return !registers.empty(); }

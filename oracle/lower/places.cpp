@@ -19,6 +19,11 @@ Word as_boolean(const Operands& byte) {
   return byte[0].bits > 1 || tag::is_blank(byte[0].tag) ? doubtful(Doubt::NotBoolean) : byte[0];
 }
 
+std::optional<Instruction> touch_of(const Place& vector, uint32_t size) {
+  if (vector.in_registers() || is_private(vector.type)) return std::nullopt;
+  return Instruction{.op = Op::Touch, .a = vector.pointer, .b = vector.offset, .d = size};
+}
+
 /// What is left of an alignment after a step of `size` bytes.
 uint32_t after_step(uint32_t alignment, uint32_t size) {
   return uint32_t{1} << std::countr_zero(alignment | size);
@@ -96,9 +101,12 @@ Place Lowering::subscript(const clang::ArraySubscriptExpr* expression) {
     if (isa<clang::ExtVectorElementExpr>(whole->IgnoreParens())) throw Unmodelled{"a subscript of a swizzle"};
     array = spilled(array.type, array.registers);
   }
-  if (const auto fixed = code_.constant_in(index); fixed && *fixed < count)
-    return array.part(type, *fixed * size);
   Place found = array.part(type, 0);
+  if (whole == base) found.touch = touch_of(array, bytes_in(array.type));
+  if (const auto fixed = code_.constant_in(index); fixed && *fixed < count) {
+    found.offset += *fixed * size;
+    return found;
+  }
   found.pointer = code_.compute({.op = Op::Index,
                                  .flag = is_signed(element(expression->getIdx()->getType()).scalar),
                                  .a = array.pointer,
@@ -129,7 +137,7 @@ Place Lowering::swizzle(const Place& whole, const clang::ExtVectorElementExpr* e
                                                      context_.removeAddrSpaceQualType(expression->getType()),
                                                      whole.type.getAddressSpace()),
                           0);
-  part.vector_size = whole.lanes.empty() ? bytes_in(whole.type) : whole.vector_size;
+  part.touch = whole.touch ? whole.touch : touch_of(whole, bytes_in(whole.type));
   // `.hi` and `.odd` of a 3-vector name a fourth lane, which holds no value.
   for (const uint32_t lane : named) {
     if (whole.in_registers()) {
@@ -220,9 +228,7 @@ Value Lowering::write(const Place& to, const Value& written) {
     return {address(to)};
   }
   const ElementType type = element(to.type);
-  // Compilers write a lane by reading and writing the whole vector.
-  if (!to.lanes.empty() && !is_private(to.type))
-    code_.emit({.op = Op::Touch, .a = to.pointer, .b = to.offset, .d = to.vector_size});
+  if (to.touch) code_.emit(*to.touch);
   for (uint32_t i = 0; i < type.lanes; ++i) {
     const uint32_t lane = to.lanes.empty() ? i : to.lanes[i];
     if (lane != Place::no_lane) store(to, type.scalar, lane * size_of(type.scalar), lane_of(written, i));

@@ -209,9 +209,24 @@ void wait_for_events(Calls calls) {
   }
 }
 
+void barrier(Scope scope, Calls calls) {
+  // The values of Clang's CLK_*_MEM_FENCE and memory_scope_* constants.
+  enum : uint8_t { GlobalFence = 2, ImageFence = 4 };
+  enum : uint8_t { OwnItem = 0, OwnSubGroup = 4 };
+  Machine& machine = calls[0].machine;
+  const uint64_t flags = uniform(calls, 0).bits;
+  machine.memory.fence(scope, flags);
+  const auto has_scope = [&](uint64_t named) {
+    return calls[0].in.size() > 1 && uniform(calls, 1).bits == named;
+  };
+  if ((flags & (GlobalFence | ImageFence)) == ImageFence || has_scope(OwnItem) ||
+      (scope == Scope::Group && has_scope(OwnSubGroup)))
+    machine.sensitivities.caveat = {calls[0].site,
+                                    "has a barrier that orders less than the race detector assumes"};
+}
+
 CollectiveBody find_body(std::string_view name, Scope scope, const Overload& overload) {
-  if (name == "barrier")
-    return [scope](Calls calls) { calls[0].machine.memory.fence(scope, uniform(calls, 0).bits); };
+  if (name == "barrier") return [scope](Calls calls) { barrier(scope, calls); };
   if (name == "wait_group_events") return wait_for_events;
   if (name == "async_work_group_copy" || name == "async_work_group_strided_copy")
     return async_copy(overload.pointee.size());

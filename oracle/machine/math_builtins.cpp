@@ -16,6 +16,12 @@ Samples samples_of(const Format& format, Scalar type, Word word) {
                            : Samples(static_cast<Real>(static_cast<int64_t>(word.bits)));
 }
 
+/// OpenCL C lets a signalling NaN behave as a quiet one, and IEEE 754 lets it make any result a NaN.
+bool is_signalling(const Format& format, Word word) {
+  const auto quiet_bit = static_cast<uint64_t>(0.5 / format.epsilon());
+  return std::isnan(format.value(word)) && (word.bits & quiet_bit) == 0;
+}
+
 /// A table entry, bound to one overload.
 class Applied {
  public:
@@ -49,6 +55,9 @@ class Applied {
     if (outside) return doubtful(*outside);
     if (result.tag == tag::exact && format_.value(result) == 0 && may_pick_either_zero(given))
       result.tag = tag::either_zero;
+    for (size_t i = 0; i < types_.size() && result.tag != tag::any_nan; ++i) {
+      if (is_floating(types_[i]) && is_signalling(format_, operands[i])) result.tag = tag::anything;
+    }
     return result;
   }
 

@@ -46,6 +46,7 @@ TEST(EvaluatorChecks, Races) {
     "if (i == 0) in[0] = 1; @if (i == 1) ((global char *)in)[3] = 1;",
     "if (i == 0) ((global int2 *)in)->x = 1; @if (i == 1) ((global int2 *)in)->y = 1;",
     "if (i == 0) atomic_inc(in); @if (i == 1) out[0] = in[0];",
+    "@if (i < 4) ((global int4 *)in)[0][i] = 1;",
     "global int n; $ @n = i;",
     "@atomic_fetch_add_explicit((global atomic_int *)in, 1, memory_order_relaxed, memory_scope_work_group);",
   });
@@ -280,6 +281,7 @@ TEST(EvaluatorChecks, FloatLatitude) {
     "@out[i] = FLT_MIN * (0.5f * one) > 0;",
     "@out[i] = native_exp(0.0f) < 100;",
     "@out[i] = half_sin(1e6f) < 100;",
+    "@out[i] = fmax(as_float(0x7f800001), 1.0f) == 1;",
     "@out[i] = signbit(fmax(0.0f, -0.0f));",
     "@out[i] = signbit(fmin(0.0f, fmin(0.0f, -0.0f))) + signbit(fmin(fmin(-0.0f, 0.0f), 0.0f));",
   });
@@ -318,6 +320,8 @@ TEST(EvaluatorChecks, CaveatsAndExtensions) {
     "void f(int *restrict a, int *b) { *a = *b; } $ int n = 1; f(&n, &n);",
     "__attribute__((const)) int f(int *p) { return *p; } $ out[i] = f(in);",
     "kernel void other(void) { local int t; } $ other();",
+    "barrier(CLK_IMAGE_MEM_FENCE);",
+    "work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_sub_group);",
     "@#ifdef __clang__@#endif@",
   }) {
     const Evaluation evaluation = in_two_groups(text);
