@@ -65,7 +65,17 @@ std::optional<Clues> FailureTester::verify(const Case& test_case, Start start) {
   // A compiler's failure needs no reference, and the kernel may never end.
   if (failure_.judgement.in_compiler) how.step_budget = 1;
   const Evaluation evaluation = job.analyser->evaluate(test_case, how);
-  const unsigned attempts = failure_.judgement.outcome == Outcome::Hang ? attempts_ : 2 + attempts_;
+  const bool hang = failure_.judgement.outcome == Outcome::Hang;
+  if (start == Start::Fresh && attempts_ == 1) {
+    // The input failed every time, so the result must too. Miscompiled code can read whatever is in memory.
+    const unsigned runs = hang || failure_.judgement.in_compiler ? 1 : 3;
+    job.worker->restart();
+    for (unsigned i = 0; i < runs; ++i) {
+      if (!attempt(test_case, evaluation, job, options_.limits)) return std::nullopt;
+    }
+    return clues_of(job.last);
+  }
+  const unsigned attempts = hang ? attempts_ : 2 + attempts_;
   for (unsigned i = 0; i < attempts; ++i) {
     if (start == Start::Fresh) job.worker->restart();
     if (!attempt(test_case, evaluation, job, options_.limits)) continue;

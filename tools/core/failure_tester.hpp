@@ -21,7 +21,8 @@ class FailureTester {
   std::optional<Clues> test(const Case& test_case, const Evaluation& evaluation, unsigned job);
 
   enum class Start : uint8_t { Warm, Fresh };
-  /// Tests as job 0, under the full deadline and with more attempts, by which it notices a flaky failure.
+  /// Tests as job 0 under the full deadline. A warm test gets more attempts, by which it notices a flaky
+  /// failure; unless it has, a fresh one must fail on every run.
   std::optional<Clues> verify(const Case& test_case, Start start);
 
   /// From now on a candidate has to fail as a result does: under the full deadline, and in a fresh worker.

@@ -34,7 +34,7 @@ struct ReduceOptions {
   unsigned jobs = 1;
   /// Also interrupts the build in flight.
   std::stop_token stop;
-  /// When either runs out the search ends; naming and confirming the result take up to three more builds.
+  /// When either runs out the search ends; naming and confirming the result take a few more builds.
   std::optional<std::chrono::milliseconds> time;
   std::optional<uint64_t> builds;
   bool keep_names = false;
