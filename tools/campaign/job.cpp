@@ -247,7 +247,8 @@ class Job {
       pending.failure = failure;
     } else {
       pending.family = family_of(db::get_finding(database_, filed.finding));
-      pending.constructs = find_constructs(failure.test_case, lab_.analyser());
+      pending.constructs =
+          find_constructs(failure.test_case, lab_.analyser(), settings_.targets[arm.target].profile);
     }
     if (const auto dropped = planner_.note_found(std::move(pending)))
       shelve(database_, db::get_finding(database_, *dropped), FindingState::Duplicate);

@@ -22,7 +22,9 @@ void queue_waiting(Commons& commons, db::Database& database, Analyser& analyser,
                     .features = finding.features,
                     .size = failure.test_case.source.size(),
                     .family = family_of(finding)};
-    if (!finding.bug) pending.constructs = find_constructs(failure.test_case, analyser);
+    if (!finding.bug)
+      pending.constructs =
+          find_constructs(failure.test_case, analyser, commons.settings.targets[target].profile);
     if (const auto dropped = commons.planner.note_waiting(std::move(pending)))
       shelve(database, db::get_finding(database, *dropped), db::FindingState::Duplicate);
   }

@@ -251,8 +251,8 @@ Constructs find_constructs(const Case& test_case, const SyntaxTree& tree) {
   return Finder(test_case, tree).find();
 }
 
-Constructs find_constructs(const Case& test_case, Analyser& analyser) {
-  const auto tree = analyser.syntax(test_case);
+Constructs find_constructs(const Case& test_case, Analyser& analyser, const DeviceProfile& device) {
+  const auto tree = analyser.syntax(test_case, device);
   return tree ? find_constructs(test_case, *tree) : Constructs{};
 }
 

@@ -14,8 +14,9 @@ namespace clobber {
 using Constructs = std::vector<std::string>;
 
 Constructs find_constructs(const Case& test_case, const SyntaxTree& tree);
-/// Empty if the case does not compile.
-Constructs find_constructs(const Case& test_case, Analyser& analyser);
+/// Empty if the case does not compile for the device.
+Constructs find_constructs(const Case& test_case, Analyser& analyser,
+                           const DeviceProfile& device = generic_device());
 
 /// How much it says about a cause: little for what a reduced case may hold by chance.
 double construct_weight(std::string_view construct);

@@ -54,9 +54,12 @@ class Rebucketer {
       evidence.vague = is_vague(*outcome, *run);
       evidence.telling = !evidence.vague || finding.state == db::FindingState::Reduced;
       if (outcome != Outcome::Wrong) finding.signature = failure_signature(*run).signature;
-      finding.constructs.clear();
-      if (evidence.vague && evidence.telling) {
-        finding.constructs = find_constructs(evidence.failure.test_case, analyser_);
+      if (!evidence.vague) {
+        finding.constructs.clear();
+      } else if (evidence.telling) {
+        // A case that compiles only with its own target's extensions keeps the constructs that it had.
+        Constructs constructs = find_constructs(evidence.failure.test_case, analyser_);
+        if (!constructs.empty()) finding.constructs = std::move(constructs);
       }
     }
     db::update_finding(database_, finding);

@@ -44,7 +44,7 @@ class Resolver {
     if (!reproduce()) return leave(lab_.stopped() ? FindingState::Waiting : FindingState::Unrepeated);
     if (!finding_.bug && !is_healthy(lab_, target_)) return leave(FindingState::Waiting);
     if (options_.reduce && !reduce()) return leave(FindingState::Unrepeated);
-    result_.constructs = find_constructs(failure_.test_case, lab_.analyser());
+    result_.constructs = find_constructs(failure_.test_case, lab_.analyser(), target_.profile);
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (suspect_) return file_duplicate(desk_.database, finding_, *suspect_);
     if (is_vague(failure_)) finding_.constructs = result_.constructs;
@@ -132,7 +132,7 @@ class Resolver {
 
   void recognise(const Case& best) {
     if (options_.suspects.empty()) return;
-    const Constructs left = find_constructs(best, lab_.analyser());
+    const Constructs left = find_constructs(best, lab_.analyser(), target_.profile);
     for (const Exemplar& known : possible_causes(options_.suspects, family_of(finding_), left)) {
       if (coverage(left, known.constructs) >= nothing_else_left) suspect_ = known.bug;
     }
