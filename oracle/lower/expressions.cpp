@@ -245,7 +245,7 @@ Value Lowering::unary(const UnaryOperator* expression, bool used) {
   if (expression->isIncrementDecrementOp()) return increment(expression, used);
   if (expression->getOpcode() == UO_AddrOf) return {address_of(operand)};
   if (expression->getOpcode() == UO_Deref) return evaluate(operand, false);  // Of a `void *`.
-  const Value held = value(operand);
+  Value held = value(operand);
   const ElementType type = element(operand->getType());
   switch (expression->getOpcode()) {
     case UO_Plus: return held;

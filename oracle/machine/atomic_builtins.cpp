@@ -183,16 +183,16 @@ RoutineBody find_atomic_builtin(const Overload& overload) {
                                : name == "load" || name.starts_with("flag") ? 1
                                                                             : 2;
   const size_t scope_operand = order_operand + (name.starts_with("compare") ? 2 : 1);
-  return [action = std::move(action), family = family, type, c11, is_explicit, order_operand, scope_operand,
+  return [act = std::move(action), its_family = family, type, c11, is_explicit, order_operand, scope_operand,
           returns = overload.result.has_value()](const Invocation& call) {
     Sensitivities& seen = call.machine.sensitivities;
     constexpr uint64_t relaxed = 0;
     seen.fences |= c11 && (!is_explicit || call.in[order_operand].bits != relaxed);
-    const Word result = action(call, Atomic(call, type));
+    const Word result = act(call, Atomic(call, type));
     if (returns) call.out[0] = result;
     const Rivalry rivalry = call.machine.memory.atomic_rivalry(call.item, call.in[0]);
     if (is_explicit && scope_operand < call.in.size()) check_scope(call.in[scope_operand], rivalry);
-    note_order(call, family, rivalry);
+    note_order(call, its_family, rivalry);
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cmath>
+#include <ranges>
 
 #include "oracle/machine/floating.hpp"
 #include "oracle/machine/integers.hpp"
@@ -323,8 +324,8 @@ Stop interpret(Machine& machine, WorkItem& item, int64_t fuel) {
     fault.marks.insert(fault.marks.begin(),
                        {machine.program.code[interpreter.position()].site, fault.action, item.number});
     // Each caller, innermost first.
-    for (auto call = item.calls.rbegin(); call != item.calls.rend(); ++call) {
-      const SiteId site = machine.program.code[*call].site;
+    for (const uint32_t call : std::views::reverse(item.calls)) {
+      const SiteId site = machine.program.code[call].site;
       if (site != 0) fault.marks.push_back({site, "called from here"});
     }
     throw;

@@ -31,7 +31,7 @@ ReferenceBuffer read_back(const Region& region) {
   const Cells cells = region.at(region.base);
   ReferenceBuffer buffer{.bytes = Bytes(cells.data, cells.data + region.size)};
   for (uint64_t offset = 0; offset < region.size; ++offset) {
-    Tag found = cells.tags[offset];
+    const Tag found = cells.tags[offset];
     if (tag::is_exact(found)) continue;
     if (tag::is_blank(found)) {
       buffer.unspecified.resize(region.size);
@@ -41,9 +41,10 @@ ReferenceBuffer read_back(const Region& region) {
     }
     const Tag next = cells.tags[offset + 1];
     const unsigned size = tag::kind(next) == tag::Kind::Tail ? tag::payload(next) : 0;
-    if (size == 0 || offset + size > region.size || !tag::is_inexact(found = (cells + offset).load(size).tag))
-      fail_use(found, "is left in an output buffer");
-    buffer.latitudes.push_back(latitude_of(offset, size, (cells + offset).load(size)));
+    const bool whole = size != 0 && offset + size <= region.size;
+    const Word word = whole ? (cells + offset).load(size) : Word{0, as_number(found)};
+    if (!tag::is_inexact(word.tag)) fail_use(word.tag, "is left in an output buffer");
+    buffer.latitudes.push_back(latitude_of(offset, size, word));
     offset += size - 1;
   }
   return buffer;
