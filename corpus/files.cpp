@@ -40,7 +40,7 @@ std::string read_text(const std::filesystem::path& file) {
   while (std::feof(in.get()) == 0) {
     const size_t size = std::fread(block.data(), 1, block.size(), in.get());
     if (std::ferror(in.get()) != 0) fail("read", file, errno);
-    if (std::memchr(block.data(), 0, size) != nullptr) {
+    if (block.find('\0') < size) {
       throw InputError(
           fmt::format("{}: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8", file.string()));
     }

@@ -99,6 +99,7 @@ void print_json(const std::string& path, const Checked& checked) {
   problem.sites.empty() || problem.sites[0].line == 0 ? line.add_null("line")
                                                       : line.add("line", problem.sites[0].line);
   std::vector<JsonLine> sites;
+  sites.reserve(problem.sites.size());
   for (const Site& site : problem.sites) {
     sites.push_back(JsonLine()
                         .add("file", site.file)
