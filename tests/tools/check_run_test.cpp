@@ -82,6 +82,12 @@ TEST(BadInput, GetsOneMessageAndStatusTwo) {
   }
 }
 
+TEST(BadInput, OneBadFileDoesNotHideTheOthers) {
+  const auto result = run_clobber({"check", "--json", "missing.cl", sample("defined/atomic_sum.cl")});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(json_values(result.out, "verdict"), ElementsAre("defined"));
+}
+
 std::vector<std::string> on_debian_drivers(const std::vector<std::string>& cases, const std::string& key) {
   std::vector<std::string> command = {"run",      "--json",  "--target", "pocl-3.1",
                                       "--target", "rusticl", "--target", "oclgrind"};

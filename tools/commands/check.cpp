@@ -34,6 +34,8 @@ struct Checked {
   Evaluation evaluation;
   /// A line for each argument that was made up.
   std::vector<std::string> invented;
+  /// Why it could not be read.
+  std::optional<std::string> refusal;
 };
 
 EvaluationOptions evaluation_options(const CheckOptions& options) {
@@ -159,7 +161,12 @@ ExitStatus check(const CheckOptions& options) {
   std::vector<Checked> results(paths.size());
   const auto work = [&](unsigned job, size_t index) {
     Checked& checked = results[index];
-    checked.test_case = load_case(analysers[job], paths[index], options.launch);
+    try {
+      checked.test_case = load_case(analysers[job], paths[index], options.launch);
+    } catch (const InputError& error) {
+      checked.refusal = error.what();
+      return;
+    }
     EvaluationOptions chosen = common;
     chosen.sub_group_sizes.assign(checked.test_case.launches.size(), options.sub_group_size);
     checked.evaluation = analysers[job].evaluate(checked.test_case, chosen);
@@ -167,15 +174,21 @@ ExitStatus check(const CheckOptions& options) {
     excuse_invented_buffer(checked);
   };
   ExitStatus status = ExitStatus::Fine;
+  bool refused = false;
   for_each_in_order(paths.size(), analysers.size(), work, [&](size_t index) {
     Checked checked = std::move(results[index]);
+    if (checked.refusal) {
+      fmt::print(stderr, "clobber: {}\n", *checked.refusal);
+      refused = true;
+      return;
+    }
     update(options, paths[index], checked);
     (options.json ? print_json : print_text)(paths[index], checked);
     const Verdict verdict = checked.evaluation.verdict;
     if (verdict != Verdict::Defined && status != ExitStatus::BadNews)
       status = verdict == Verdict::Unsupported ? ExitStatus::Undecided : ExitStatus::BadNews;
   });
-  return status;
+  return refused ? ExitStatus::BadInput : status;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "corpus/error.hpp"
 #include "corpus/printable.hpp"
 #include "corpus/text.hpp"
 #include "oracle/signature.hpp"
@@ -60,11 +61,20 @@ ExitStatus status_of(const std::map<Outcome, size_t>& counts) {
 }
 
 ExitStatus run(const RunCommandOptions& options) {
-  const auto paths = expand_case_paths(options.paths);
+  std::vector<std::string> paths;
   std::vector<Case> cases;
-  cases.reserve(paths.size());
+  bool refused = false;
   Analyser analyser;
-  for (const auto& path : paths) cases.push_back(load_case(analyser, path, options.launch));
+  for (const auto& path : expand_case_paths(options.paths)) {
+    try {
+      cases.push_back(load_case(analyser, path, options.launch));
+      paths.push_back(path);
+    } catch (const InputError& error) {
+      fmt::print(stderr, "clobber: {}\n", error.what());
+      refused = true;
+    }
+  }
+  if (cases.empty()) return ExitStatus::BadInput;
   const auto targets = options.targets.targets();
   size_t width = 0;
   for (const Target& target : targets) width = std::max(width, target.name.size());
@@ -94,7 +104,7 @@ ExitStatus run(const RunCommandOptions& options) {
       parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
     fmt::print("{}\n", fmt::join(parts, ", "));
   }
-  return status_of(counts);
+  return refused ? ExitStatus::BadInput : status_of(counts);
 }
 
 }  // namespace
