@@ -134,7 +134,7 @@ TEST(Signature, DamagedEvidenceGivesOnePrintableLineOrNothing) {
   std::mt19937 random(1);
   for (const Log& log : real_logs()) {
     for (int round = 0; round < 40; ++round) {
-      std::string text = log.evidence.substr(0, log.evidence.size() - random() % 100);
+      std::string text = log.evidence.substr(0, log.evidence.size() - random() % (log.evidence.size() / 4));
       for (int edit = 0; edit < 20; ++edit)
         text[text.size() - 1 - random() % (text.size() / 4)] = "'\":<>(\x1b\xff/%"[random() % 10];
       const auto run = parse_evidence(text);
