@@ -126,14 +126,17 @@ void Lowering::lower_function(const Function& lowered) {
   code_.site = site(declaration->getLocation());
   code_.bind(lowered.entry);
   if (lowered.fell_off) code_.move(*lowered.fell_off, zero_register);
-  if (survey_.has_goto(declaration) && survey_.effects(declaration->getBody()).gathers) {
-    // One counter serves all of the function's loops that are made of gotos.
-    round_counters_.push_back(code_.permanent());
-    code_.move(round_counters_[0], zero_register);
-  }
+  // Which gotos make loops is known only at the end, so their counters are cleared from there.
+  const Label clear = code_.label();
+  const Label body = code_.label();
+  if (survey_.has_goto(declaration)) code_.jump(clear);
+  code_.bind(body);
   statement(declaration->getBody());
   if (lowered.fell_off) code_.move(*lowered.fell_off, code_.number(1));
   leave_function();
+  code_.bind(clear);
+  for (const Reg counter : std::exchange(goto_counters_, {})) code_.move(counter, zero_register);
+  code_.jump(body);
   parents_ = nullptr;
 }
 
@@ -160,8 +163,6 @@ void Lowering::lower_statics() {
 }
 
 uint32_t Lowering::open_loops() {
-  ++gathering_sites_;
-  if (round_counters_.empty()) return 0;
   program_.loop_counters.push_back(round_counters_);
   return program_.loop_counters.size() - 1;
 }

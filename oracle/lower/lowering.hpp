@@ -233,9 +233,9 @@ class Lowering {
   /// Counts of rounds, for the loops that may reach a barrier.
   std::vector<Reg> round_counters_;
   llvm::DenseMap<const Stmt*, Label> labels_;
-  /// The labels that have been passed, each with the number of gatherings and calls of them before it.
+  /// The labels that have been passed, each with the size that `Program::loop_counters` had there.
   llvm::DenseMap<const Stmt*, size_t> passed_labels_;
-  size_t gathering_sites_ = 0;
+  std::vector<Reg> goto_counters_;
 };
 
 inline bool is_aggregate(QualType type) { return type->isRecordType() || type->isArrayType(); }

@@ -21,7 +21,7 @@ void Lowering::statement(const Stmt* lowered) {
   const At at(*this, lowered->getBeginLoc());
   if (isa<clang::LabelStmt, clang::SwitchCase>(lowered)) {
     code_.bind(label_of(lowered));
-    passed_labels_[lowered] = gathering_sites_;
+    passed_labels_[lowered] = program_.loop_counters.size();
   }
   count(lowered);
   const bool copied_reads = copies_reads_;
@@ -194,8 +194,12 @@ void Lowering::switch_statement(const clang::SwitchStmt* lowered) {
 void Lowering::goto_statement(const clang::GotoStmt* lowered) {
   const Stmt* target = lowered->getLabel()->getStmt();
   const auto passed = passed_labels_.find(target);
-  if (passed != passed_labels_.end() && passed->second != gathering_sites_) {
-    code_.emit({.op = Op::Add, .to = round_counters_[0], .a = round_counters_[0], .b = code_.number(1)});
+  if (passed != passed_labels_.end() && passed->second != program_.loop_counters.size()) {
+    // This makes a loop round each gathering since the label.
+    const Reg counter = goto_counters_.emplace_back(code_.permanent());
+    for (auto& counters : llvm::drop_begin(program_.loop_counters, passed->second))
+      counters.push_back(counter);
+    code_.emit({.op = Op::Add, .to = counter, .a = counter, .b = code_.number(1)});
   }
   jump_into(target);
 }

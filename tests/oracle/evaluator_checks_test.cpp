@@ -109,6 +109,7 @@ TEST(EvaluatorChecks, BarrierDivergence) {
     "if (i < 4) barrier(0);",
     "for (int n = 0; n < l; ++n) out[i]++; barrier(0);",
     "int n = 0; again: barrier(0); if (++n < 4) goto again;",
+"int n = 0; again: if (one == 0) barrier(0); if (++n < l) goto again; barrier(0);",
     "if (l < 2) sub_group_barrier(0);",
   });
 }
