@@ -21,6 +21,8 @@ struct Build {
   /// The target's own variables, as NAME=VALUE.
   Names environment;
   std::string build_options;
+  /// The words of an offline compiler's command; empty for a driver.
+  Names command;
 };
 
 /// The id of this build, which is stored if it is new.

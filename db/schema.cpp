@@ -13,7 +13,7 @@ CREATE TABLE builds (
   id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
   target TEXT NOT NULL, title TEXT NOT NULL, library TEXT NOT NULL,
   platform TEXT NOT NULL, device TEXT NOT NULL, driver TEXT NOT NULL, build_id TEXT NOT NULL,
-  host_cpu TEXT NOT NULL, environment TEXT NOT NULL, build_options TEXT NOT NULL
+  host_cpu TEXT NOT NULL, environment TEXT NOT NULL, build_options TEXT NOT NULL, command TEXT NOT NULL
 );
 
 CREATE TABLE campaigns (

@@ -22,13 +22,13 @@ struct Fingerprint {
 
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
-/// A device on one driver, with environment variables and build options.
+/// A device on one driver, or an offline compiler, with environment variables and build options.
 struct Target {
   /// What `--target` takes: "pocl-3.1", "rusticl-22.3", "intel-2026".
   std::string name;
   /// The driver as a person names it in a title: "PoCL 3.1".
   std::string title;
-  /// The driver's library, as an `.icd` file names it.
+  /// The driver's library, as an `.icd` file names it; or the path of the offline compiler's program.
   std::string library;
   unsigned platform_index = 0;
   unsigned device_index = 0;
@@ -41,6 +41,13 @@ struct Target {
   std::vector<std::string> preload;
   /// The device is the host's processor, so all of the driver's state is in the process.
   bool on_host = false;
+  /// An offline compiler's command, with the placeholders of runner/offline_command.hpp; empty for a driver.
+  std::vector<std::string> command;
+  /// Nobody has said what the command supports, so it may refuse any source.
+  bool profile_is_guessed = false;
+
+  /// An offline compiler only builds: its runs have no launches.
+  bool is_offline() const { return !command.empty(); }
 };
 
 }  // namespace clobber

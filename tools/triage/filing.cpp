@@ -142,7 +142,8 @@ db::Build build_of(const Target& target) {
                   .driver = print.driver,
                   .build_id = print.build_id,
                   .host_cpu = print.host_cpu,
-                  .build_options = target.build_options};
+                  .build_options = target.build_options,
+                  .command = target.command};
   for (const auto& [name, value] : target.environment) build.environment.push_back(name + "=" + value);
   return build;
 }
