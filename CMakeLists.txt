@@ -34,6 +34,8 @@ foreach(part corpus generator runner oracle reducer db tools)
   add_subdirectory(${part})
 endforeach()
 
+include(cmake/install.cmake)
+
 if(CLOBBER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -79,7 +79,9 @@ void write_file(const std::filesystem::path& file, std::string_view contents) {
 }
 
 std::filesystem::path sibling_program(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  if (std::filesystem::exists(folder / name)) return folder / name;
+  return (folder / CLOBBER_HELPERS_FROM_BIN / name).lexically_normal();
 }
 
 }  // namespace clobber

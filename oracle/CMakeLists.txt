@@ -10,23 +10,15 @@ target_link_libraries(oracle_machine PUBLIC corpus)
 # stored in pieces would stall the interpreter.
 target_compile_options(oracle_machine PRIVATE $<$<CONFIG:Release>:-O2> -ffp-contract=off -fno-tree-vectorize)
 
-set(CLOBBER_LLVM_ROOT /usr/lib/llvm-19 CACHE PATH "Where Clang's and LLVM's headers and libraries are")
-file(GLOB clang_headers LIST_DIRECTORIES true ${CLOBBER_LLVM_ROOT}/lib/clang/[0-9][0-9]/include)
-if(NOT EXISTS ${CLOBBER_LLVM_ROOT}/include/clang/AST/AST.h OR NOT clang_headers)
-  message(FATAL_ERROR "Clang's headers are not in ${CLOBBER_LLVM_ROOT}; run tools/install-packages")
-endif()
-
-# The front end's archives, not libclang-cpp: loading that and all of libLLVM takes longer than most checks.
-file(GLOB clang_archives ${CLOBBER_LLVM_ROOT}/lib/libclang[A-Z]*.a)
-list(FILTER clang_archives EXCLUDE REGEX "Tidy|Daemon")
-file(GLOB llvm_archives ${CLOBBER_LLVM_ROOT}/lib/libLLVM*.a)
+include(${PROJECT_SOURCE_DIR}/cmake/find_clang.cmake)
 
 clobber_sources(sources frontend lower process)
 add_executable(clobber-analyser ${sources})
-target_include_directories(clobber-analyser SYSTEM PRIVATE ${CLOBBER_LLVM_ROOT}/include)
+target_include_directories(clobber-analyser SYSTEM PRIVATE ${clang_include})
 target_compile_definitions(clobber-analyser PRIVATE CLOBBER_CLANG_HEADERS="${clang_headers}")
+set_source_files_properties(frontend/builtin_headers.cpp PROPERTIES
+                            OBJECT_DEPENDS "${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")
 # GCC sees null `this` pointers in Clang's inline functions that cannot occur.
 target_compile_options(clobber-analyser PRIVATE -Wno-nonnull)
-target_link_libraries(clobber-analyser PRIVATE oracle_machine oracle
-                      "$<LINK_GROUP:RESCAN,${clang_archives};${llvm_archives}>" z zstd Threads::Threads)
+target_link_libraries(clobber-analyser PRIVATE oracle_machine oracle ${clang_libraries} Threads::Threads)
 target_link_options(clobber-analyser PRIVATE -no-pie -Wl,--gc-sections)

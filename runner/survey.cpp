@@ -30,8 +30,9 @@ DriverSurvey survey_driver(const InstalledDriver& driver, const RunOptions& opti
             .confinement = process.confinement(),
             .traced = process.is_traced()};
   } catch (const std::system_error& error) {
-    throw InputError(
-        fmt::format("{}; Clobber needs clobber-worker beside it and a writable TMPDIR", error.what()));
+    throw InputError(fmt::format(
+        "{}; Clobber needs clobber-worker, in its libexec folder or beside it, and a writable TMPDIR",
+        error.what()));
   }
 }
 

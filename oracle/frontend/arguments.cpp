@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "oracle/frontend/builtin_headers.hpp"
+
 namespace clobber {
 namespace {
 
@@ -35,7 +37,7 @@ std::vector<std::string> compiler_arguments(const Case& test_case, const DeviceP
   std::vector<std::string> arguments = {
       "-triple", device.address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x", "cl",
       fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10), "-finclude-default-header",
-      "-fdeclare-opencl-builtins", "-internal-isystem", CLOBBER_CLANG_HEADERS, "-nostdsysteminc",
+      "-fdeclare-opencl-builtins", "-internal-isystem", builtin_header_folder, "-nostdsysteminc",
       "-nobuiltininc", "-pedantic", "-Wno-newline-eof", "-Wno-comment", "-Wno-invalid-utf8",
       "-Wno-extra-semi", "-fno-spell-checking", "-fno-caret-diagnostics", "-ferror-limit", "20",
       // With these, Clang's header would switch on every extension.

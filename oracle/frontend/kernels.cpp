@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include "oracle/frontend/clang_versions.hpp"
+
 namespace clobber {
 namespace {
 
@@ -34,7 +36,9 @@ Parameter describe(const clang::ASTContext& context, const clang::ParmVarDecl& d
 
 }  // namespace
 
-bool is_kernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::OpenCLKernelAttr>(); }
+bool is_kernel(const clang::FunctionDecl& function) {
+  return function.hasAttr<clang_versions::KernelAttribute>();
+}
 
 std::optional<ElementType> element_type(const clang::ASTContext& context, clang::QualType type) {
   if (const auto* atomic = type->getAs<clang::AtomicType>()) type = atomic->getValueType();
@@ -67,7 +71,10 @@ std::vector<KernelSignature> kernel_signatures(const ParsedProgram& program) {
     for (const auto* parameter : function->parameters())
       kernel.parameters.push_back(describe(context, *parameter));
     if (const auto* size = function->getAttr<clang::ReqdWorkGroupSizeAttr>()) {
-      kernel.required_group_size = Size3{size->getXDim(), size->getYDim(), size->getZDim()};
+      using clang_versions::dimension;
+      kernel.required_group_size =
+          Size3{dimension(size->getXDim(), context), dimension(size->getYDim(), context),
+                dimension(size->getZDim(), context)};
     }
   }
   return kernels;

@@ -5,10 +5,13 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
 
 #include "corpus/text.hpp"
 #include "oracle/frontend/arguments.hpp"
+#include "oracle/frontend/builtin_headers.hpp"
+#include "oracle/frontend/clang_versions.hpp"
 
 namespace clobber {
 namespace {
@@ -44,7 +47,7 @@ class Listener : public clang::DiagnosticConsumer {
                                    diagnostic.getRange(0).getBegin().getRawEncoding());
     }
     const bool error = level > clang::DiagnosticsEngine::Warning;
-    const bool extension = clang::DiagnosticIDs::isBuiltinExtensionDiag(id) && remarks_.nonstandard.empty();
+    const bool extension = clang_versions::is_about_extension(diagnostic) && remarks_.nonstandard.empty();
     constexpr size_t most_warnings = 200;
     if (remarks_.error.kind != ProblemKind::None ||
         (!error && !extension && remarks_.warnings.size() >= most_warnings))
@@ -129,11 +132,17 @@ std::unique_ptr<clang::CompilerInstance> make_compiler(const Case& test_case, co
   for (const auto& argument : arguments) pointers.push_back(argument.c_str());
 
   auto compiler = std::make_unique<clang::CompilerInstance>();
-  clang::DiagnosticsEngine option_errors(new clang::DiagnosticIDs, new clang::DiagnosticOptions, &diagnostics,
-                                         false);
-  if (!clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), pointers, option_errors))
+  // Once for errors in the options, and again to obey those about warnings.
+  clang_versions::report_to(diagnostics, *compiler);
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), pointers,
+                                                 compiler->getDiagnostics()))
     return nullptr;
-  compiler->createDiagnostics(&diagnostics, false);
+  clang_versions::report_to(diagnostics, *compiler);
+  for (const auto& [name, text] : builtin_headers()) {
+    const std::string path = fmt::format("{}/{}", builtin_header_folder, name);
+    compiler->getPreprocessorOpts().addRemappedFile(path,
+                                                    llvm::MemoryBuffer::getMemBuffer(text, path).release());
+  }
   const clang::InputKind kind(clang::Language::OpenCL);
   compiler->getFrontendOpts().Inputs = {
       clang::FrontendInputFile(llvm::MemoryBufferRef(test_case.source, "case.cl"), kind)};

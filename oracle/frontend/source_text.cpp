@@ -135,7 +135,7 @@ std::string format_source(const std::string& source) {
   style.AllowShortLoopsOnASingleLine = true;
   style.AllowShortBlocksOnASingleLine = clang::format::FormatStyle::SBS_Empty;
   style.BreakStringLiterals = false;
-  style.SortIncludes = clang::format::FormatStyle::SI_Never;
+  style.SortIncludes = {};  // Never.
   const auto edits = clang::format::reformat(style, source, {clang::tooling::Range(0, source.size())});
   auto formatted = clang::tooling::applyAllReplacements(source, edits);
   if (formatted) return std::move(*formatted);

@@ -9,6 +9,7 @@
 
 #include <unordered_map>
 
+#include "oracle/frontend/clang_versions.hpp"
 #include "oracle/frontend/kernels.hpp"
 
 namespace clobber {
@@ -285,7 +286,7 @@ class TreeBuilder {
 
   void add_function(const clang::FunctionDecl& function, SourceSpan span) {
     const NodeId id = declare(NodeKind::Function, function, span, std::nullopt, function.getReturnType());
-    nodes_[id].is_kernel = function.hasAttr<clang::OpenCLKernelAttr>();
+    nodes_[id].is_kernel = is_kernel(function);
     add_parameters(function.parameters(), id);
     if (function.doesThisDeclarationHaveABody()) {
       add_code({function.getBody(), Role::Body}, id);
@@ -297,7 +298,7 @@ class TreeBuilder {
   void add_tag(const clang::TagDecl& tag, SourceSpan span, NodeId group) {
     const auto* enumeration = dyn_cast<clang::EnumDecl>(&tag);
     const NodeId id = declare(enumeration != nullptr ? NodeKind::Enum : NodeKind::Record, tag, span, group,
-                              context_.getTagDeclType(&tag));
+                              clang_versions::tag_type(context_, tag));
     if (enumeration == nullptr) return add_declarations(tag.decls(), id);
     for (const clang::EnumConstantDecl* constant : enumeration->enumerators()) {
       if (const auto place = span_of(constant->getSourceRange())) {

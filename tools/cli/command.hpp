@@ -15,6 +15,8 @@ class App;
 
 namespace clobber {
 
+struct CommandOutline;
+
 enum class ExitStatus : uint8_t { Fine = 0, BadNews = 1, BadInput = 2, Undecided = 3 };
 
 /// Declares a command and its options. It keeps CLI11, which is slow to compile, in one file.
@@ -34,6 +36,8 @@ class Command {
                     const std::string& value_name = {});
   /// Examples and notes, shown after the options.
   Command& footer(const std::string& text);
+  /// All that has been declared so far, here and below.
+  CommandOutline outline() const;
 
   /// Sets what the command does, unless one of its subcommands is chosen, and returns the options that it
   /// will be called with, for `option` to fill.
