@@ -71,9 +71,11 @@ int main() {
     return 2;
   }
   constexpr rlimit no_core{0, 0};
-  constexpr rlimit memory{rlim_t{12} << 30, rlim_t{12} << 30};
   setrlimit(RLIMIT_CORE, &no_core);
+#ifndef __SANITIZE_ADDRESS__  // Its shadow memory alone is terabytes of data.
+  constexpr rlimit memory{rlim_t{12} << 30, rlim_t{12} << 30};
   setrlimit(RLIMIT_DATA, &memory);
+#endif
   // Clang and the lowering recurse as deep as the source nests.
   constexpr unsigned stack_size = 512U << 20;
   llvm::CrashRecoveryContext().RunSafelyOnThread([&] { clobber::analysis::serve(channel); }, stack_size);
