@@ -14,6 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 
 option(CLOBBER_WERROR "Treat compiler warnings as errors" ON)
 option(CLOBBER_TESTS "Build the tests" ON)
+option(CLOBBER_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${CLOBBER_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
@@ -35,8 +36,13 @@ foreach(part corpus generator runner oracle reducer db tools)
 endforeach()
 
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(CLOBBER_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(CLOBBER_SANITIZE)
+  include(cmake/sanitize.cmake)
 endif()

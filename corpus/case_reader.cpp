@@ -73,8 +73,8 @@ class HeaderReader {
                                       : read_test(entry, tests_.back()) || read_shape(entry, tests_.back());
     if (known) return;
     if (entry.kind == HeaderEntry::Kind::Setting) {
-      throw InputError(fmt::format("'{}' is not a key of [{}]; docs/case-format.md lists the keys", entry.key,
-                                   tests_.empty() ? "config" : "test"));
+      throw InputError(fmt::format("'{}' is not a key of [{}]; the manual's case-format.md lists the keys",
+                                   entry.key, tests_.empty() ? "config" : "test"));
     }
     case_.notes.emplace_back(entry.key, entry.value);
   }

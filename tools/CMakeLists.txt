@@ -20,5 +20,6 @@ clobber_sources(commands commands)
 add_executable(clobber main.cpp ${commands})
 target_link_libraries(clobber PRIVATE tools)
 add_dependencies(clobber clobber-worker clobber-analyser)
+include(cli/texts.cmake)
 
 add_subdirectory(bench)

@@ -7,6 +7,7 @@
 
 #include "corpus/error.hpp"
 #include "corpus/text.hpp"
+#include "tools/cli/outline.hpp"
 
 namespace clobber {
 namespace {
@@ -66,7 +67,36 @@ struct OptionAdder {
 
 CLI::Option* add(CLI::App& app, const std::string& names, Command::Destination destination,
                  const std::string& help, const std::string& value_name) {
-  return std::visit(OptionAdder{app, names, help}, destination)->type_name(value_name);
+  const bool is_time = std::holds_alternative<std::optional<std::chrono::milliseconds>*>(destination);
+  const bool is_named_value = names.starts_with('-') && !std::holds_alternative<bool*>(destination);
+  const char* usual_name = is_time ? "TIME" : "VALUE";
+  return std::visit(OptionAdder{app, names, help}, destination)
+      ->type_name(value_name.empty() && is_named_value ? usual_name : value_name);
+}
+
+OptionOutline outline_of(const CLI::Option& option) {
+  OptionOutline outline{.help = option.get_description(),
+                        .default_value = option.get_default_str(),
+                        .required = option.get_required(),
+                        .repeats = option.get_expected_max() > 1};
+  for (const auto& name : option.get_snames()) outline.names.push_back("-" + name);
+  for (const auto& name : option.get_lnames()) outline.names.push_back("--" + name);
+  if (option.get_positional()) {
+    outline.value_name = option.get_name();
+  } else if (option.get_items_expected_max() > 0) {
+    outline.value_name = option.get_type_name();
+  }
+  return outline;
+}
+
+CommandOutline outline_of(const CLI::App& app) {
+  CommandOutline outline{.name = app.get_name(),
+                         .summary = app.get_description(),
+                         .footer = app.get_footer(),
+                         .inherits_options = app.get_fallthrough()};
+  for (const CLI::Option* option : app.get_options()) outline.options.push_back(outline_of(*option));
+  for (const CLI::App* child : app.get_subcommands({})) outline.subcommands.push_back(outline_of(*child));
+  return outline;
 }
 
 }  // namespace
@@ -95,6 +125,8 @@ Command& Command::footer(const std::string& text) {
   app_->footer(text);
   return *this;
 }
+
+CommandOutline Command::outline() const { return outline_of(*app_); }
 
 void Command::set_action(std::function<ExitStatus()> action) {
   app_->callback([app = app_, status = status_, action = std::move(action)] {
