@@ -68,7 +68,10 @@ class Judge {
   /// What can be said without evaluating the case as this target.
   std::optional<Judgement> at_sight(const Evaluation& generic) const {
     if (run_.ending == Ending::Interrupted) return cleared(Outcome::Inconclusive, run_.detail);
-    if (run_.ending == Ending::OutOfResources) return cleared(Outcome::Skipped, run_.detail);
+    if (run_.ending == Ending::OutOfResources || run_.symptom == Symptom::Watchdog)
+      return cleared(Outcome::Skipped, run_.detail);
+    if (run_.ending == Ending::DeviceLost)
+      return cleared(Outcome::Inconclusive, "the device is lost: " + run_.detail);
     const bool starting = run_.stage <= Stage::Context;
     if (run_.ending == Ending::Refused && starting)
       return cleared(Outcome::Inconclusive, "the driver does not start: " + run_.detail);

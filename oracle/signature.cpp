@@ -27,6 +27,7 @@ FailureSignature named(const std::string& text, bool vague = false) {
 }
 
 Culprit culprit_of(const RunResult& run) {
+  if (run.ending == Ending::Faulted) return Culprit::Kernel;
   // A hang's last sample says where it had got to.
   Culprit owner = run.stacks.empty() ? Culprit::Unknown : owner_of(run.stacks.back());
   if (run.symptom == Symptom::Asleep) owner = Culprit::Unknown;
@@ -140,6 +141,7 @@ FailureSignature failure_signature(const RunResult& run) {
   switch (run.ending) {
     case Ending::Signalled:
     case Ending::Exited: result = of_crash(run, culprit); break;
+    case Ending::Faulted: result = named("the compiled kernel faults on the device", true); break;
     case Ending::TimedOut: result = of_hang(run, culprit); break;
     case Ending::Refused: result = of_refusal(run); break;
     default: return {};

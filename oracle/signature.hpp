@@ -30,7 +30,7 @@ struct FailureSignature {
   bool vague = false;
 };
 
-/// For a run that ended as Signalled, Exited, TimedOut or Refused; any other gives empty texts.
+/// For a run that ended as Signalled, Exited, Faulted, TimedOut or Refused; any other gives empty texts.
 FailureSignature failure_signature(const RunResult& run);
 
 /// A run as text, for storing and for people: all that `failure_signature` reads, and the launches' results.

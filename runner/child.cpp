@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include "runner/channel.hpp"
 #include "runner/usage.hpp"
@@ -20,8 +20,6 @@ namespace {
 using namespace std::chrono;
 
 constexpr size_t block_size = size_t{64} << 10;
-/// How long a killed process may sleep in the kernel before it is given up.
-constexpr auto patience = 10s;
 
 /// False if the deadline passed first.
 bool wait_for_any(std::span<pollfd> watched, Deadline deadline) {
@@ -41,9 +39,9 @@ ChildEnd ChildEnd::from_wait_status(int status) {
                              : ChildEnd{Kind::Exited, WEXITSTATUS(status)};
 }
 
-Child::Child(const ChildCommand& command)
-    : process_(spawn(command)), death_(static_cast<int>(::syscall(SYS_pidfd_open, process_.pid, 0))) {
-  if (!death_) throw std::system_error(errno, std::generic_category(), "cannot watch a process");
+Child::Child(const ChildCommand& command) : process_(spawn(command)), death_(process_.pid) {
+  if (death_.descriptor() < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot watch a process");
   ::fcntl(process_.output.get(), F_SETFL, O_NONBLOCK);
   ::fcntl(process_.channel.get(), F_SETFL, O_NONBLOCK);
 }
@@ -61,7 +59,7 @@ Received Child::receive(Deadline deadline) {
     if (late) return {Reception::TimedOut};
     const auto events = static_cast<short>(outbox_.empty() ? POLLIN : POLLIN | POLLOUT);
     std::array<pollfd, 3> watched{
-        {{process_.channel.get(), events}, {process_.output.get(), POLLIN}, {death_.get(), POLLIN}}};
+        {{process_.channel.get(), events}, {process_.output.get(), POLLIN}, {death_.descriptor(), POLLIN}}};
     if (!wait_for_any(watched, deadline)) return {Reception::TimedOut};
     if (watched[1].revents != 0) read_output();
     write_channel();
@@ -76,13 +74,17 @@ std::string Child::take_output() {
   return output_.take();
 }
 
-ChildEnd Child::stop() {
+ChildEnd Child::stop(const Patience& patience) {
   if (end_) return *end_;
   final_cpu_ = cpu();
   ::kill(-process_.pid, SIGKILL);
-  pollfd watched{death_.get(), POLLIN};
-  while (!wait_for_any({&watched, 1}, steady_clock::now() + patience)) {
-    if (!is_runnable(process_.pid)) return end_.emplace(ChildEnd::Kind::Abandoned);
+  if (!death_.await_kill(patience)) {
+    // So that it leaves no zombie if it does die one day.
+    std::thread([pid = process_.pid] {
+      DeathWatch(pid).wait();
+      ::waitpid(pid, nullptr, 0);
+    }).detach();
+    return end_.emplace(ChildEnd::Kind::Abandoned);
   }
   int status = 0;
   rusage usage{};

@@ -7,6 +7,7 @@
 
 #include "corpus/scalar.hpp"
 #include "runner/capped_text.hpp"
+#include "runner/death_watch.hpp"
 #include "runner/spawn.hpp"
 
 namespace clobber {
@@ -54,7 +55,7 @@ class Child {
   /// What it has printed on standard output and standard error since the last call, capped.
   std::string take_output();
   /// Kills the process group and says how the child ended. May be called again.
-  ChildEnd stop();
+  ChildEnd stop(const Patience& patience = {});
 
   pid_t pid() const { return process_.pid; }
   /// Its CPU time so far, with that of the children that it has waited for. Valid after `stop` too.
@@ -67,8 +68,7 @@ class Child {
   bool read_output();
 
   Spawned process_;
-  /// Readable once the process is dead.
-  Descriptor death_;
+  DeathWatch death_;
   Bytes inbox_;
   Bytes outbox_;
   size_t sent_ = 0;

@@ -59,6 +59,11 @@ class ConfigReader {
       target.base = text(node);
     } else if (key == "options") {
       target.build_options = text(node);
+    } else if (key == "launches") {
+      const int64_t count = node.value_exact<int64_t>().value_or(-1);
+      if (count < 0 || count > 1024)
+        fail(node.source(), "write how many may run at once, from 1 to 1024, or 0 for no limit");
+      target.launches_at_once = count;
     } else if (key == "env") {
       for (const auto& [variable, value] : table(node, "write env = { NAME = \"value\" }")) {
         if (variable.empty() || variable.str().find('=') != std::string_view::npos) {
@@ -74,7 +79,7 @@ class ConfigReader {
       }
     } else {
       fail(key.source(),
-           fmt::format("unknown key `{}`; a target has base, env, options and preload, and a name "
+           fmt::format("unknown key `{}`; a target has base, env, options, preload and launches, and a name "
                        "with a dot in it needs quotes",
                        key.str()));
     }

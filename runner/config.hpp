@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct ConfiguredTarget {
   Environment environment;
   std::string build_options;
   std::vector<std::string> preload;
+  std::optional<unsigned> launches_at_once;
 };
 
 /// In name order. An empty path stands for `clobber.toml`, which need not exist. Throws InputError.

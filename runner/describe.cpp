@@ -98,6 +98,12 @@ DeviceProfile profile_of(const protocol::DeviceReport& device) {
   return profile;
 }
 
+/// An address holds whichever driver is used, and whichever devices a batch system lets a process see.
+std::string device_key(const protocol::DeviceReport& device) {
+  if (!device.is_cpu && !device.bus_address.empty()) return device.bus_address;
+  return fmt::format("{} {} {} {}", device.platform, device.driver_version, device.name, device.device_index);
+}
+
 }  // namespace
 
 Target describe_target(const InstalledDriver& driver, const std::string& library_path,
@@ -120,7 +126,9 @@ Target describe_target(const InstalledDriver& driver, const std::string& library
                           .host_cpu = host_cpu()},
           .profile = profile_of(device),
           .preload = driver.preload,
-          .on_host = device.is_cpu};
+          .on_host = device.is_cpu,
+          .device_key = device_key(device),
+          .launches_at_once = device.is_cpu ? 0U : 1U};
 }
 
 }  // namespace clobber

@@ -91,6 +91,7 @@ class Catalogue {
       target.title = fmt::format("{} ({})", target.title, entry.name);
       target.name = entry.name;
       target.build_options = entry.build_options;
+      target.launches_at_once = entry.launches_at_once.value_or(target.launches_at_once);
       return target;
     } catch (const UnusableDriver& error) {
       throw UnusableDriver(fmt::format("{}: {}", entry.place, error.what()));

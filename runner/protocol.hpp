@@ -2,7 +2,8 @@
 
 // What Clobber and clobber-worker say to each other, in the form of corpus/wire.hpp. A worker gets either
 // one Survey, or one Open and then any number of Jobs. Each Survey and Job is answered by events up to a
-// Done; an Open is answered by Ready, or by Done if it fails. A Job may be sent only after a Ready.
+// Done; an Open is answered by Ready, or by Done if it fails. A Job may be sent only after a Ready. A
+// WantsTurn is answered by an empty message, when the turn has come.
 
 #include <string>
 #include <variant>
@@ -23,6 +24,12 @@ struct Survey {
   Driver driver;
 };
 
+/// What a template builds before it is copied. Calling a built-in makes a driver load its library of them,
+/// which is most of a cold start.
+constexpr const char* warming_source =
+    "kernel void k(global uint *p) { p[get_global_id(0)] = rotate(p[0], p[1]); "
+    "barrier(CLK_GLOBAL_MEM_FENCE); }\n";
+
 struct Open {
   Driver driver;
   unsigned platform_index = 0;
@@ -38,6 +45,8 @@ struct Job {
   std::vector<Launch> launches;
   /// Whether worker/lean_header.hpp may be used.
   bool lean_header = false;
+  /// Whether each launch must wait for its turn on the device.
+  bool takes_turns = false;
 };
 
 using Request = std::variant<Survey, Open, Job>;
@@ -64,6 +73,8 @@ struct DeviceReport {
   Size3 max_item_sizes{};
   uint64_t local_memory = 0;
   uint64_t constant_memory = 0;
+  /// Its PCI address, where it has cl_khr_pci_bus_info.
+  std::string bus_address;
 };
 
 struct Inventory {
@@ -98,6 +109,9 @@ struct Built {
   std::string log;
 };
 
+/// The turn lasts until the launch's output, or the Done.
+struct WantsTurn {};
+
 struct Launching {
   uint32_t sub_group_size = 0;
 };
@@ -111,7 +125,16 @@ struct Done {
   std::string detail;
 };
 
-using Event =
-    std::variant<Confinement, Ready, CopyDied, Entered, Inventory, Built, Launching, LaunchOutput, Done>;
+/// Not in OpenCL's headers: NVIDIA's status after a kernel's illegal read or write.
+constexpr int nvidia_illegal_access = -9999;
+
+/// The device is lost or something has run out. A driver may then crash or hang in any call, and if it does,
+/// this stands for the Done.
+struct Failing {
+  Done done;
+};
+
+using Event = std::variant<Confinement, Ready, CopyDied, Entered, Inventory, Built, WantsTurn, Launching,
+                           LaunchOutput, Failing, Done>;
 
 }  // namespace clobber::protocol

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,20 +24,29 @@ enum class Ending : uint8_t {
   TimedOut,        ///< The stage used up its deadline, and not because the machine was busy.
   OutOfResources,  ///< Our memory cap, or a limit of the device or the host; `detail` says which.
   Interrupted,     ///< We stopped it, or something other than the driver did.
+  DeviceLost,      ///< The device was reset, is gone or is resting, and nothing shows that the case did it.
+  Faulted,         ///< The kernel faults on a device that is otherwise sound, in a second process too.
 };
 constexpr auto names_of(Ending) {
-  return names("finished", "refused", "signalled", "exited", "timed out", "out of resources", "interrupted");
+  return names("finished", "refused", "signalled", "exited", "timed out", "out of resources", "interrupted",
+               "device lost", "faulted");
 }
 
-constexpr bool is_crash(Ending ending) { return ending == Ending::Signalled || ending == Ending::Exited; }
+constexpr bool is_crash(Ending ending) {
+  return ending == Ending::Signalled || ending == Ending::Exited || ending == Ending::Faulted;
+}
 
-/// What else was seen of a crash or a hang.
+/// What else was seen of a crash, a hang or a lost device.
 enum class Symptom : uint8_t {
   None,
   StackOverflow,
-  Asleep,  ///< No thread was running when the deadline passed: a deadlock, or a wait for a device.
+  Asleep,      ///< No thread was running when the deadline passed: a deadlock, or a wait for a device.
+  Watchdog,    ///< The device was lost after the kernel had run long enough for a watchdog to end it.
+  Unkillable,  ///< A worker on the device is stuck in the operating system's kernel.
 };
-constexpr auto names_of(Symptom) { return names("none", "stack overflow", "asleep"); }
+constexpr auto names_of(Symptom) {
+  return names("none", "stack overflow", "asleep", "watchdog", "unkillable");
+}
 
 struct Frame {
   /// The file name of the library, without its folder; empty for code made at run time.
@@ -66,6 +76,10 @@ struct LaunchOutput {
   std::string printed;
 };
 
+struct Case;
+/// The cases that one process has built, oldest first.
+using BuildHistory = std::vector<std::shared_ptr<const Case>>;
+
 struct RunResult {
   Ending ending = Ending::Finished;
   /// The last stage that was entered.
@@ -86,6 +100,8 @@ struct RunResult {
   /// CPU time of the worker and its children for this run, a cold start included.
   std::chrono::microseconds cpu{};
   Symptom symptom = Symptom::None;
+  /// The latest of the cases that came before it in its process. Not part of the stored evidence.
+  BuildHistory history;
 };
 
 }  // namespace clobber

@@ -45,6 +45,10 @@ struct Target {
   std::vector<std::string> command;
   /// Nobody has said what the command supports, so it may refuse any source.
   bool profile_is_guessed = false;
+  /// The same for all targets on one piece of hardware, in every process of this host.
+  std::string device_key;
+  /// How many launches may be on that device at a time; 0 is no limit.
+  unsigned launches_at_once = 0;
 
   /// An offline compiler only builds: its runs have no launches.
   bool is_offline() const { return !command.empty(); }

@@ -17,6 +17,8 @@ constexpr size_t deepest_walk = 4096;
 /// Frames kept at each end of a stack.
 constexpr size_t kept_frames = 48;
 constexpr size_t longest_symbol = 400;
+/// Every sample of a slow compiler brings new addresses.
+constexpr size_t most_symbols = 4096;
 
 int no_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*, GElf_Word,
                   char**) {
@@ -90,6 +92,7 @@ Stack Unwinder::unwind(pid_t thread, const std::filesystem::path& scratch) {
   if (walk.sites.size() > 2 * kept_frames) {
     walk.sites.erase(walk.sites.begin() + kept_frames, walk.sites.end() - kept_frames);
   }
+  if (symbols_.size() > most_symbols) symbols_.clear();
   Stack stack;
   for (const Site& site : walk.sites) {
     const auto [known, is_new] = symbols_.try_emplace({site.path, site.offset});

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "corpus/earlier_builds.hpp"
+#include "runner/ending.hpp"
 #include "runner/environment.hpp"
+#include "runner/health.hpp"
 #include "runner/worker_process.hpp"
 
 namespace clobber {
@@ -21,7 +24,26 @@ protocol::Job job_for(const Case& test_case, const Target& target) {
   for (auto& launch : job.launches) {
     for (auto& argument : launch.arguments) argument.expected = {};
   }
+  job.takes_turns = target.launches_at_once != 0;
   return job;
+}
+
+/// A loss that the case may have caused, and that it does no harm to try again.
+bool is_unexplained_loss(const RunResult& run) {
+  return run.ending == Ending::DeviceLost && run.stage >= Stage::Build && run.symptom != Symptom::Watchdog &&
+         run.symptom != Symptom::Unkillable;
+}
+
+/// For a loss that the case brings each time, on a device that is sound without it.
+void blame_case(RunResult& run) {
+  constexpr int device_not_available = -2;
+  if (run.code == device_not_available) return;
+  if (run.stage >= Stage::Launch) {
+    run.ending = Ending::Faulted;
+    run.stage = Stage::Launch;
+  } else if (run.code < 0) {
+    run.ending = Ending::Refused;
+  }
 }
 
 }  // namespace
@@ -45,16 +67,61 @@ Worker::Worker(Worker&&) noexcept = default;
 Worker& Worker::operator=(Worker&&) noexcept = default;
 
 RunResult Worker::run(const Case& test_case, const RunOptions& options) {
+  RunResult result = run_with_earlier_builds(test_case, options);
+  return is_unexplained_loss(result) ? explain_loss(std::move(result), test_case, options) : result;
+}
+
+RunResult Worker::explain_loss(RunResult loss, const Case& test_case, const RunOptions& options) {
+  restart();
+  RunResult again = run_with_earlier_builds(test_case, options);
+  // The caller's limits may be made for a warm process.
+  const RunResult check =
+      run_with_earlier_builds(health_case(), {.stop = options.stop, .stop_at = options.stop_at});
+  if (check.ending == Ending::Interrupted) return check;
+  if (!is_healthy(check)) {
+    loss.detail += ", and the device now fails a trivial kernel";
+    return loss;
+  }
+  if (is_unexplained_loss(again)) blame_case(again);
+  return again;
+}
+
+RunResult Worker::run_with_earlier_builds(const Case& test_case, const RunOptions& options) {
+  const std::vector<Case> earlier = earlier_builds(test_case);
+  const Manner manner{combine(case_environment(test_case, target_.library), target_.environment),
+                      shortcuts_ && earlier.empty()};
+  if (!earlier.empty()) restart();
+  for (const Case& build : earlier) {
+    RunResult result = run_once(build, manner, options);
+    if (process_) continue;
+    if (result.ending == Ending::Interrupted || result.ending == Ending::DeviceLost) return result;
+    return {.ending = Ending::Interrupted,
+            .stage = Stage::Build,
+            .detail = "the process did not outlast a build that must come first: " + result.detail};
+  }
+  return run_once(test_case, manner, options);
+}
+
+RunResult Worker::run_once(const Case& test_case, const Manner& manner, const RunOptions& options) {
   if (options.should_stop()) {
     return {.ending = Ending::Interrupted, .stage = Stage::Load, .detail = "stopped before it started"};
   }
-  RunResult result = run_in(copying_ ? template_ : process_, test_case, options);
-  if (copying_ && result.stage < Stage::Build && result.ending != Ending::Interrupted) {
+  if (SharedDevice(target_).is_resting()) {
+    RunResult rest{.stage = Stage::Load};
+    describe_rest(rest);
+    return rest;
+  }
+  RunResult result = run_in(copying_ ? template_ : process_, test_case, manner, options);
+  if (copying_)
+    result.history.insert(result.history.begin(),
+                          std::make_shared<const Case>(Case{.source = protocol::warming_source}));
+  if (copying_ && result.stage < Stage::Build && result.ending != Ending::Interrupted &&
+      result.symptom != Symptom::Unkillable) {
     // Only a plain start can show that the driver itself fails to start.
     can_copy_ = copying_ = false;
     template_.reset();
     const auto wasted = result.cpu;
-    result = run_in(process_, test_case, options);
+    result = run_in(process_, test_case, manner, options);
     result.cpu += wasted;
   }
   const bool may_repeat = is_crash(result.ending) || result.ending == Ending::TimedOut;
@@ -71,7 +138,7 @@ void Worker::restart() {
 void Worker::warm_up() {
   auto& process = copying_ ? template_ : process_;
   try {
-    if (!process) start(process, combine({}, target_.environment));
+    if (!process && !SharedDevice(target_).is_resting()) start(process, combine({}, target_.environment));
   } catch (const std::runtime_error&) {
     // The next run tries again, and reports the cause.
     process.reset();
@@ -83,25 +150,26 @@ unsigned Worker::builds() const {
   return process_ ? process_->answers() : 0;
 }
 
-RunResult Worker::run_in(std::unique_ptr<WorkerProcess>& process, const Case& test_case,
+RunResult Worker::run_in(std::unique_ptr<WorkerProcess>& process, const Case& test_case, const Manner& manner,
                          const RunOptions& options) {
-  const Environment environment = combine(case_environment(test_case, target_.library), target_.environment);
   try {
-    if (!process || process->environment() != environment) start(process, environment);
+    if (!process || process->environment() != manner.environment) start(process, manner.environment);
   } catch (const std::runtime_error& error) {
     return {.ending = Ending::OutOfResources, .stage = Stage::Load, .detail = error.what()};
   }
   protocol::Job job = job_for(test_case, target_);
-  job.lean_header = shortcuts_;
+  job.lean_header = manner.lean_header;
   process->send(std::move(job));
+  BuildHistory history = process->remember(test_case);
   RunResult result = process->await(options);
+  result.history = std::move(history);
   if (!process->is_reusable()) process.reset();
   return result;
 }
 
 void Worker::start(std::unique_ptr<WorkerProcess>& process, const Environment& environment) {
   process.reset();
-  process = std::make_unique<WorkerProcess>(target_.library, environment, unwinder_);
+  process = std::make_unique<WorkerProcess>(target_.library, environment, unwinder_, SharedDevice(target_));
   process->send(protocol::Open{
       {target_.library, target_.preload}, target_.platform_index, target_.device_index, copying_});
 }

@@ -35,6 +35,8 @@ struct RunOptions {
   std::optional<std::chrono::steady_clock::time_point> stop_at;
   /// Signatures of crashes and hangs need stacks; they cost a few milliseconds for each failure.
   bool stacks = true;
+  /// How long a killed worker may stay in the operating system's kernel before it is abandoned.
+  std::chrono::milliseconds patience = std::chrono::seconds(10);
 
   bool should_stop() const;
 };
@@ -58,6 +60,9 @@ class Worker {
 
   /// Builds the case and does its launches in order, up to the first that fails. Nothing that the driver
   /// does makes this throw; a host that cannot start a process or make a folder gives OutOfResources.
+  ///
+  /// A case that names earlier builds (corpus/earlier_builds.hpp) gets a new process, which does those first.
+  /// A case that loses the device is tried once more, to see whether it or the device is at fault.
   RunResult run(const Case& test_case, const RunOptions& options = {});
 
   /// Makes the next run the first of a new process. Costs nothing if it would be anyway.
@@ -66,13 +71,22 @@ class Worker {
   void warm_up();
   /// The builds that come before the next run in its process; 0 if it will be the first of a new one.
   unsigned builds() const;
-  /// The sum of `RunResult::cpu` over all its runs.
+  /// The sum of `RunResult::cpu` over all its runs, with those that it adds by itself.
   std::chrono::microseconds cpu() const { return cpu_; }
 
   const Target& target() const { return target_; }
 
  private:
-  RunResult run_in(std::unique_ptr<WorkerProcess>& process, const Case& test_case, const RunOptions& options);
+  /// What a process is started with, and whether its builds may take the lean header.
+  struct Manner {
+    Environment environment;
+    bool lean_header = false;
+  };
+  RunResult run_with_earlier_builds(const Case& test_case, const RunOptions& options);
+  RunResult run_once(const Case& test_case, const Manner& manner, const RunOptions& options);
+  RunResult run_in(std::unique_ptr<WorkerProcess>& process, const Case& test_case, const Manner& manner,
+                   const RunOptions& options);
+  RunResult explain_loss(RunResult loss, const Case& test_case, const RunOptions& options);
   void start(std::unique_ptr<WorkerProcess>& process, const Environment& environment);
 
   Target target_;

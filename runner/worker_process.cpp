@@ -18,6 +18,11 @@ namespace {
 using namespace std::chrono;
 
 constexpr auto reading_interval = 50ms;
+constexpr auto turn_interval = 2ms;
+/// A launch is given up if it gets no turn in the longer of these: the holder must have been suspended.
+constexpr auto longest_wait = 10min;
+constexpr int longest_wait_in_limits = 30;
+constexpr size_t most_history = size_t{2} << 20;
 /// Samples of a stage that may turn out to hang. They are spread over the second half of its limit.
 constexpr size_t hang_samples = 7;
 constexpr size_t most_sleeping_threads = 16;
@@ -53,6 +58,20 @@ bool end_garbled(RunResult& run) {
   return end(run, Ending::Interrupted, "something in the worker wrote to Clobber's own channel");
 }
 
+bool end(RunResult& run, protocol::Done done) {
+  run.code = done.code;
+  return end(run, done.ending, std::move(done.detail));
+}
+
+size_t bytes_in(const Case& test_case) {
+  size_t bytes = sizeof test_case + test_case.source.size();
+  for (const Launch& launch : test_case.launches) {
+    for (const Argument& argument : launch.arguments)
+      bytes += sizeof argument + argument.input.size() + argument.expected.size();
+  }
+  return bytes;
+}
+
 /// True if a lazy compiler used much of the launch's time, which the kernel that now runs must get again.
 bool was_compiling(const RunResult& run) {
   return run.stage == Stage::Launch && run.symptom != Symptom::Asleep && !run.stacks.empty() &&
@@ -69,8 +88,9 @@ bool damaged_a_guard(const RunResult& run) {
 }  // namespace
 
 WorkerProcess::WorkerProcess(const std::string& library, Environment environment,
-                             std::shared_ptr<Unwinder> unwinder)
+                             std::shared_ptr<Unwinder> unwinder, SharedDevice device)
     : environment_(std::move(environment)),
+      device_(std::move(device)),
       child_(prepare(library, environment_, scratch_)),
       active_(child_.pid()),
       unwinder_(std::move(unwinder)),
@@ -85,13 +105,26 @@ void WorkerProcess::send(const protocol::Request& request) {
   }
 }
 
+BuildHistory WorkerProcess::remember(const Case& test_case) {
+  BuildHistory before = history_;
+  history_.push_back(std::make_shared<const Case>(test_case));
+  history_bytes_ += bytes_in(test_case);
+  while (history_bytes_ > most_history && history_.size() > 1) {
+    history_bytes_ -= bytes_in(*history_.front());
+    history_.erase(history_.begin());
+  }
+  return before;
+}
+
 RunResult WorkerProcess::await(const RunOptions& options) {
   restart_meter();
   RunResult run{.stage = ready_ ? Stage::Build : Stage::Load};
   auto next_reading = steady_clock::now() + reading_interval;
   for (bool over = false; !over;) {
     tracer_.want_stacks(options.stacks);
-    const Received received = child_.receive(next_reading);
+    if (progress_.waiting_since && seek_turn(options, run)) break;
+    const Received received =
+        child_.receive(progress_.waiting_since ? Clock::now() + turn_interval : next_reading);
     switch (received.reception) {
       case Reception::Message: over = take_message(received.message, run); break;
       case Reception::Garbled: over = end_garbled(run); break;
@@ -101,12 +134,13 @@ RunResult WorkerProcess::await(const RunOptions& options) {
         over = true;
         break;
       case Reception::TimedOut:
-        over = check_limits(options, run);
+        over = !progress_.waiting_since && check_limits(options, run);
         next_reading = steady_clock::now() + reading_interval;
         break;
     }
   }
-  conclude(run);
+  conclude(options, run);
+  progress_ = {};
   return run;
 }
 
@@ -121,10 +155,16 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
     restart_meter();
   } else if (auto* built = std::get_if<protocol::Built>(&event)) {
     run.build_log = std::move(built->log);
+  } else if (std::holds_alternative<protocol::WantsTurn>(event)) {
+    progress_.waiting_since = Clock::now();
+  } else if (auto* failing = std::get_if<protocol::Failing>(&event)) {
+    take_failing(std::move(failing->done));
   } else if (const auto* launching = std::get_if<protocol::Launching>(&event)) {
     run.sub_group_sizes.push_back(launching->sub_group_size);
+    progress_.launched = Clock::now();
   } else if (auto* output = std::get_if<LaunchOutput>(&event)) {
     run.launches.push_back(std::move(*output));
+    progress_ = {};
   } else if (auto* inventory = std::get_if<protocol::Inventory>(&event)) {
     inventory_ = std::move(*inventory);
   } else if (const auto* confinement = std::get_if<protocol::Confinement>(&event)) {
@@ -136,10 +176,33 @@ bool WorkerProcess::take_message(const Bytes& message, RunResult& run) {
     forget_copy();
     return true;
   } else {
-    auto& done = std::get<protocol::Done>(event);
-    run.code = done.code;
-    return end(run, done.ending, std::move(done.detail));
+    return end(run, std::move(std::get<protocol::Done>(event)));
   }
+  return false;
+}
+
+void WorkerProcess::take_failing(protocol::Done done) {
+  if (done.ending == Ending::DeviceLost && progress_.launched && !progress_.lost_after)
+    progress_.lost_after = Clock::now() - *progress_.launched;
+  progress_.failing = std::move(done);
+}
+
+bool WorkerProcess::seek_turn(const RunOptions& options, RunResult& run) {
+  if (options.should_stop()) return end(run, Ending::Interrupted, "stopped before it finished");
+  progress_.turn = device_.try_turn();
+  if (!progress_.turn) {
+    const auto limit = std::max<milliseconds>(longest_wait, longest_wait_in_limits * options.limits.launch);
+    return Clock::now() - *progress_.waiting_since > limit &&
+           end(run, Ending::Interrupted, "another run of Clobber, perhaps a suspended one, keeps the device");
+  }
+  // The turn may have come because its holder was abandoned.
+  if (device_.is_resting()) {
+    describe_rest(run);
+    return true;
+  }
+  progress_.waiting_since.reset();
+  child_.send({});
+  restart_meter();
   return false;
 }
 
@@ -205,7 +268,8 @@ void WorkerProcess::take_death(ChildEnd death, RunResult& run) {
   }
 }
 
-void WorkerProcess::conclude(RunResult& run) {
+void WorkerProcess::conclude(const RunOptions& options, RunResult& run) {
+  const Patience patience{options.patience, options.stop};
   ++answers_;
   const bool in_order =
       run.ending == Ending::Finished || (run.ending == Ending::Refused && run.stage == Stage::Build);
@@ -214,25 +278,49 @@ void WorkerProcess::conclude(RunResult& run) {
   // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
   const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run);
   // A template outlives its copy.
-  const bool replaced = is_crash(run.ending) || (run.ending == Ending::TimedOut && kill_copy());
+  const bool replaced = is_crash(run.ending) || (run.ending == Ending::TimedOut && kill_copy(patience));
   reusable_ = reusable_ && (sound || replaced) && !has_grown();
   run.cpu = std::max(0us, cpu() - reported_cpu_);
   reported_cpu_ += run.cpu;
-  if (!reusable_ && child_.stop().kind == ChildEnd::Kind::Abandoned)
-    run.detail += "; the worker could not be killed";
+  const pid_t stuck = reusable_ ? 0 : kill_all(patience);
   run.log = child_.take_output();
+  excuse(run);
+  if (stuck == 0) return;
+  device_.rest_while_alive(stuck);
+  if (in_order || options.should_stop()) return;
+  run.symptom = Symptom::Unkillable;
+  end(run, Ending::DeviceLost,
+      fmt::format("{}; its worker, process {}, cannot be killed and was abandoned", run.detail, stuck));
+}
 
+void WorkerProcess::excuse(RunResult& run) const {
+  if (progress_.failing && (is_crash(run.ending) || run.ending == Ending::TimedOut))
+    end(run, *progress_.failing);
+  recognise_loss(run);
+  if (progress_.lost_after && run.ending != Ending::Interrupted) {
+    recognise_watchdog(*progress_.lost_after, run);
+  } else if (progress_.launched && run.ending == Ending::DeviceLost) {
+    recognise_watchdog(Clock::now() - *progress_.launched, run);
+  }
   if (run.ending != Ending::Finished && run.ending != Ending::Interrupted && scratch_.is_full()) {
     end(run, Ending::OutOfResources, "no room is left in " + scratch_.path().parent_path().string());
   }
   recognise_shortage(run);
 }
 
-bool WorkerProcess::kill_copy() {
+pid_t WorkerProcess::kill_all(const Patience& patience) {
+  const DeathWatch active(active_);
+  if (child_.stop(patience).kind == ChildEnd::Kind::Abandoned) return child_.pid();
+  return active_ == child_.pid() || active.await_kill(patience) ? 0 : active_;
+}
+
+bool WorkerProcess::kill_copy(const Patience& patience) {
   if (active_ == child_.pid()) return false;
+  const DeathWatch copy(active_);
   for (const pid_t member : group_members(child_.pid())) {
     if (member != child_.pid()) ::kill(member, SIGKILL);
   }
+  if (!copy.await_kill(patience)) return false;
   // Anything but the news of its death means that it was not quite stuck, and may have left half a message.
   const auto event = decode_event(child_.receive(steady_clock::now() + 5s).message);
   if (!event || !std::holds_alternative<protocol::CopyDied>(*event)) return false;
@@ -243,6 +331,8 @@ bool WorkerProcess::kill_copy() {
 void WorkerProcess::forget_copy() {
   active_ = child_.pid();
   ready_ = false;
+  history_.clear();
+  history_bytes_ = 0;
 }
 
 microseconds WorkerProcess::cpu() const {

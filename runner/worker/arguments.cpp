@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/worker/execution.hpp"
+
 namespace clobber::worker {
 namespace {
 
@@ -69,9 +71,10 @@ void BoundArgument::make_buffer() {
 ArgumentOutput BoundArgument::read_buffer() const {
   const size_t size = argument_->size();
   Bytes bytes(size + 2 * guard_size_);
-  check(clEnqueueReadBuffer(device_->queue.get(), guarded_.get(), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
-                            nullptr, nullptr),
-        "clEnqueueReadBuffer");
+  check_execution(*device_,
+                  clEnqueueReadBuffer(device_->queue.get(), guarded_.get(), CL_TRUE, 0, bytes.size(),
+                                      bytes.data(), 0, nullptr, nullptr),
+                  "clEnqueueReadBuffer");
   ArgumentOutput output{Bytes(bytes.data() + guard_size_, bytes.data() + guard_size_ + size)};
   for (const size_t start : {size_t{0}, guard_size_ + size}) {
     for (size_t i = 0; i < guard_size_ && !output.guard_damage; ++i) {
@@ -100,9 +103,10 @@ ArgumentOutput BoundArgument::read_image() const {
   const std::array<size_t, 3> origin{};
   const std::array<size_t, 3> region{argument_->image.width, argument_->image.height, 1};
   ArgumentOutput output{Bytes(argument_->size())};
-  check(clEnqueueReadImage(device_->queue.get(), memory_.get(), CL_TRUE, origin.data(), region.data(), 0, 0,
-                           output.bytes.data(), 0, nullptr, nullptr),
-        "clEnqueueReadImage");
+  check_execution(*device_,
+                  clEnqueueReadImage(device_->queue.get(), memory_.get(), CL_TRUE, origin.data(),
+                                     region.data(), 0, 0, output.bytes.data(), 0, nullptr, nullptr),
+                  "clEnqueueReadImage");
   return output;
 }
 

@@ -11,11 +11,6 @@
 namespace clobber::worker {
 namespace {
 
-/// Calling a built-in makes a driver load its library of them, which is most of a cold start.
-constexpr const char* warming_source =
-    "kernel void k(global uint *p) { p[get_global_id(0)] = rotate(p[0], p[1]); "
-    "barrier(CLK_GLOBAL_MEM_FENCE); }\n";
-
 bool has_one_thread() {
   std::error_code ignored;
   return std::distance(std::filesystem::directory_iterator("/proc/self/task", ignored), {}) == 1;
@@ -24,7 +19,7 @@ bool has_one_thread() {
 }  // namespace
 
 void continue_in_copies(const Device& device) {
-  check(compile(device, warming_source, "").status, "clBuildProgram");
+  check(compile(device, protocol::warming_source, "").status, "clBuildProgram");
   while (has_one_thread()) {
     const pid_t copy = ::fork();
     if (copy <= 0) return;

@@ -1,5 +1,6 @@
 #include "runner/worker/driver.hpp"
 
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
@@ -60,6 +61,14 @@ void describe_language(cl_device_id device, protocol::DeviceReport& report) {
   }
 }
 
+std::string bus_address(cl_device_id device) {
+  const auto bus = query<cl_device_pci_bus_info_khr>(clGetDeviceInfo, device, CL_DEVICE_PCI_BUS_INFO_KHR);
+  std::string address;
+  for (const cl_uint part : {bus.pci_domain, bus.pci_bus, bus.pci_device, bus.pci_function})
+    address += (address.empty() ? "" : ":") + std::to_string(part);
+  return address;
+}
+
 protocol::DeviceReport describe(cl_platform_id platform, cl_device_id device) {
   const auto text = [&](cl_device_info name) { return query_text(clGetDeviceInfo, device, name); };
   protocol::DeviceReport report{
@@ -82,6 +91,8 @@ protocol::DeviceReport describe(cl_platform_id platform, cl_device_id device) {
   sizes.resize(report.max_item_sizes.size(), 1);
   std::ranges::copy(sizes, report.max_item_sizes.begin());
   describe_language(device, report);
+  if (report.extensions.find("cl_khr_pci_bus_info") != std::string::npos)
+    report.bus_address = bus_address(device);
   return report;
 }
 

@@ -6,6 +6,7 @@
 
 #include "runner/capped_text.hpp"
 #include "runner/worker/arguments.hpp"
+#include "runner/worker/execution.hpp"
 #include "runner/worker/lean_header.hpp"
 #include "runner/worker/printed_text.hpp"
 #include "runner/worker/report.hpp"
@@ -91,10 +92,10 @@ std::string execute(const Device& device, cl_kernel kernel, const Launch& launch
   if (accepted != CL_SUCCESS) check_group_size(device, kernel, launch);
   check(accepted, "clEnqueueNDRangeKernel");
   const EventHandle event(started);
-  check(clFinish(device.queue.get()), "clFinish");
+  check_execution(device, clFinish(device.queue.get()), "clFinish");
   // clFinish succeeds after a command that failed, whose buffers would then look like wrong results.
   const auto status = query<cl_int>(clGetEventInfo, started, CL_EVENT_COMMAND_EXECUTION_STATUS);
-  if (status < 0) check(status, "the launch");
+  if (status < 0) check_execution(device, status, "the launch");
   return printed.read();
 }
 
@@ -137,6 +138,7 @@ void run_job(const Device& device, const protocol::Job& job) {
       enter(Stage::CreateKernel);
       kernel = create<Kernel>("clCreateKernel", clCreateKernel, program.get(), launch.kernel.c_str());
     }
+    if (job.takes_turns) await_turn();
     run_launch(device, kernel.get(), launch);
   }
   enter(Stage::Release);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/worker/report.hpp"
+
 namespace clobber::worker {
 namespace {
 
@@ -16,7 +18,12 @@ struct Status {
 #define SHORTAGE(code) \
   Status { code, #code, Ending::OutOfResources }
 constexpr std::array statuses = {
-    SHORTAGE(CL_DEVICE_NOT_AVAILABLE),
+    Status{CL_DEVICE_NOT_AVAILABLE, "CL_DEVICE_NOT_AVAILABLE", Ending::DeviceLost},
+    // Ours is valid. NVIDIA says this once a fault or its watchdog has ended the context.
+    Status{CL_INVALID_COMMAND_QUEUE, "CL_INVALID_COMMAND_QUEUE", Ending::DeviceLost},
+    Status{protocol::nvidia_illegal_access, "-9999", Ending::DeviceLost},
+    // Event::executionAbortedDueToGpuHang in Intel's compute-runtime.
+    Status{-777, "-777", Ending::DeviceLost},
     SHORTAGE(CL_COMPILER_NOT_AVAILABLE),
     SHORTAGE(CL_MEM_OBJECT_ALLOCATION_FAILURE),
     SHORTAGE(CL_OUT_OF_RESOURCES),
@@ -34,7 +41,6 @@ constexpr std::array statuses = {
     REFUSAL(CL_INVALID_PLATFORM),
     REFUSAL(CL_INVALID_DEVICE),
     REFUSAL(CL_INVALID_CONTEXT),
-    REFUSAL(CL_INVALID_COMMAND_QUEUE),
     REFUSAL(CL_INVALID_MEM_OBJECT),
     REFUSAL(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR),
     REFUSAL(CL_INVALID_SAMPLER),
@@ -62,12 +68,18 @@ constexpr std::array statuses = {
 
 }  // namespace
 
-void check(cl_int status, const char* call) {
-  if (status == CL_SUCCESS) return;
+protocol::Done describe_status(cl_int status, const char* call) {
   const std::string start = std::string(call) + " returned ";
   const auto* known = std::ranges::find(statuses, status, &Status::code);
-  if (known == statuses.end()) throw Failure{{Ending::Refused, status, start + std::to_string(status)}};
-  throw Failure{{known->ending, status, start + known->name}};
+  if (known == statuses.end()) return {Ending::Refused, status, start + std::to_string(status)};
+  return {known->ending, status, start + known->name};
+}
+
+void check(cl_int status, const char* call) {
+  if (status == CL_SUCCESS) return;
+  const protocol::Done done = describe_status(status, call);
+  if (done.ending != Ending::Refused) report(protocol::Failing{done});
+  throw Failure{done};
 }
 
 void out_of_resources(std::string detail) { throw Failure{{Ending::OutOfResources, 0, std::move(detail)}}; }

@@ -17,6 +17,8 @@ struct Failure {
   protocol::Done done;
 };
 
+/// What it means that `call` returned this error.
+protocol::Done describe_status(cl_int status, const char* call);
 /// Throws Failure unless `status`, which `call` returned, is CL_SUCCESS.
 void check(cl_int status, const char* call);
 [[noreturn]] void out_of_resources(std::string detail);

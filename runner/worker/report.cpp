@@ -14,4 +14,9 @@ void report(const protocol::Event& event) {
   std::_Exit(EXIT_FAILURE);
 }
 
+void await_turn() {
+  report(protocol::WantsTurn{});
+  if (!ParentChannel().receive()) std::_Exit(EXIT_FAILURE);
+}
+
 }  // namespace clobber::worker

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "tests/fake_driver/faults.hpp"
 
@@ -17,6 +18,11 @@ namespace {
 cl_icd_dispatch& real() {
   static cl_icd_dispatch table;
   return table;
+}
+
+bool& kernel_in_flight() {
+  static bool only = false;
+  return only;
 }
 
 cl_int answer(const char* text, size_t room, void* value, size_t* size) {
@@ -35,7 +41,12 @@ cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t room
 cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
   const char* version = std::getenv("FAKE_DRIVER_VERSION");
   if (name == CL_DRIVER_VERSION) return answer(version == nullptr ? "1.0" : version, room, value, size);
-  return real().clGetDeviceInfo(device, name, room, value, size);
+  const char* gpu = std::getenv("FAKE_DRIVER_GPU");
+  if (gpu != nullptr && name == CL_DEVICE_NAME) return answer(gpu, room, value, size);
+  const cl_int status = real().clGetDeviceInfo(device, name, room, value, size);
+  if (gpu != nullptr && name == CL_DEVICE_TYPE && status == CL_SUCCESS && value != nullptr)
+    *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  return status;
 }
 
 cl_context create_context(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
@@ -70,8 +81,15 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
               cl_event* event) {
   const cl_int status = misbehave("launch");
   if (status != CL_SUCCESS) return status;
+  kernel_in_flight() = true;
   return real().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, awaited,
                                        event);
+}
+
+/// Only the first after a launch misbehaves afresh, as a kernel is what goes wrong there.
+cl_int finish(cl_command_queue queue) {
+  const cl_int status = misbehave(std::exchange(kernel_in_flight(), false) ? "finish" : "idle");
+  return status != CL_SUCCESS ? status : real().clFinish(queue);
 }
 
 cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool, size_t offset, size_t size,
@@ -109,6 +127,7 @@ cl_platform_id wrap_oclgrind() {
   replace(&cl_icd_dispatch::clBuildProgram, build_program);
   replace(&cl_icd_dispatch::clCreateKernel, create_kernel);
   replace(&cl_icd_dispatch::clEnqueueNDRangeKernel, launch);
+  replace(&cl_icd_dispatch::clFinish, finish);
   replace(&cl_icd_dispatch::clEnqueueReadBuffer, read_buffer);
   replace(&cl_icd_dispatch::clReleaseProgram, release_program);
   return platform;

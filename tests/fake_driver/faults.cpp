@@ -1,6 +1,7 @@
 #include "tests/fake_driver/faults.hpp"
 
 #include <netinet/in.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,19 +13,25 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <sstream>
 #include <tuple>
 
 namespace fake {
 namespace {
 
+constexpr int allocation_failure = -4;
 constexpr int out_of_resources = -5;
 constexpr int build_failure = -11;
 constexpr int invalid_operation = -59;
+constexpr int illegal_access = -9999;
 
 /// OpenCL's entry points carry no context of ours.
 struct State {
   std::string text;
   unsigned programs = 0;
+  bool poisoned = false;
+  /// What every call returns once the device is lost.
+  int loss = 0;
 };
 State& state() {
   static State only;
@@ -34,6 +41,12 @@ State& state() {
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+std::string contents(const std::string& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
 }
 
 void crash() {
@@ -99,6 +112,33 @@ void connect_to_loopback() {
   std::fprintf(stderr, "fake: connect %s\n", result == 0 ? "succeeded" : "failed");
 }
 
+void lose_device() { state().loss = out_of_resources; }
+
+void meet_watchdog() {
+  ::usleep(700'000);
+  lose_device();
+}
+
+void abort_after_reset() {
+  std::fputs("amdgpu: The CS has cancelled because the context is lost. This context is innocent.\n", stderr);
+  std::abort();
+}
+
+/// A process cannot end while a tracer holds one of its threads. Clobber's own does not get this one.
+void offer_thread() {
+  alignas(16) static std::array<char, 64 << 10> stack;
+  const auto idle = [](void*) {
+    sleep_for_ever();
+    return 0;
+  };
+  const int thread =
+      ::clone(idle, stack.data() + stack.size(),
+              CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_UNTRACED, nullptr);
+  std::ofstream("stuck-thread") << thread << '\n';
+  const std::string status = "/proc/self/task/" + std::to_string(thread) + "/status";
+  while (contents(status).find("TracerPid:\t0\n") != std::string::npos) ::usleep(1000);
+}
+
 struct Action {
   std::string_view name;
   void (*perform)();
@@ -110,6 +150,11 @@ constexpr std::array actions = {
     Action{"garble", garble},
     Action{"write", write_file},
     Action{"connect", connect_to_loopback},
+    Action{"stick", offer_thread},
+    Action{"lose", lose_device},
+    Action{"fault", [] { state().loss = illegal_access; }},
+    Action{"watchdog", meet_watchdog},
+    Action{"reset", abort_after_reset},
     Action{"crash", crash},
     Action{"abort", fail_assertion},
     Action{"overflow", [] { recurse(0); }},
@@ -123,21 +168,29 @@ constexpr std::array actions = {
 
 }  // namespace
 
-void begin_program(std::string source) { state() = {std::move(source), state().programs + 1}; }
+void begin_program(std::string source) {
+  state().poisoned |= state().text.find("fake_poison_pill") != std::string::npos;
+  state().text = std::move(source);
+  ++state().programs;
+}
 
 void add_options(std::string_view options) { state().text.append(" ").append(options); }
 
 bool is_requested(std::string_view action, std::string_view stage) {
-  const std::string text = state().text + " " + variable("FAKE_DRIVER");
+  const std::string text =
+      state().text + " " + variable("FAKE_DRIVER") + " " + contents(variable("FAKE_DRIVER_REQUESTS"));
   const std::string request = std::string(action) + "_" + std::string(stage);
-  return text.find("fake_" + request) != std::string::npos ||
-         (state().programs > 1 && text.find("fake_later_" + request) != std::string::npos);
+  const auto has = [&](const char* start) { return text.find(start + request) != std::string::npos; };
+  return has("fake_") || (state().programs > 1 && has("fake_later_")) ||
+         (state().poisoned && has("fake_poisoned_"));
 }
 
 int misbehave(std::string_view stage) {
   for (const Action& action : actions) {
     if (is_requested(action.name, stage)) action.perform();
   }
+  if (state().loss != 0) return state().loss;
+  if (is_requested("starve", stage)) return allocation_failure;
   if (is_requested("exhaust", stage)) return out_of_resources;
   if (!is_requested("refuse", stage)) return 0;
   std::fputs("error: the fake driver refuses\n", stderr);

@@ -27,14 +27,21 @@ inline Case asking_for(const std::string& request) {
   return test_case;
 }
 
-/// Waits for the process to die; false if it lives on for a minute.
-inline bool dies(pid_t pid) {
+/// Waits for the condition; false if it has not held within a minute.
+bool eventually(const auto& holds) {
   for (int attempt = 0; attempt < 6000; ++attempt) {
-    const auto threads = threads_of(pid);
-    if (threads.empty() || threads.front().state == 'Z') return true;
+    if (holds()) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return false;
+}
+
+/// Waits for the process to die; false if it lives on for a minute.
+inline bool dies(pid_t pid) {
+  return eventually([&] {
+    const auto threads = threads_of(pid);
+    return threads.empty() || threads.front().state == 'Z';
+  });
 }
 
 /// Sets a variable that the tests otherwise run without.
