@@ -78,6 +78,7 @@ class Judge {
     if (run_.ending == Ending::Refused && run_.code == invalid_build_options)
       return cleared(Outcome::Skipped, "the driver does not know the build options");
     if (died() && (starting || failure_.culprit == Culprit::Compiler)) return blamed();
+    if (finished() && target_.is_offline()) return cleared(Outcome::Pass, "built, and not run");
     if (finished() &&
         (case_.launches.empty() || (generic.defined() && !compare(case_, generic.launches, run_.launches))))
       return cleared(Outcome::Pass, {});
@@ -151,6 +152,8 @@ class Judge {
   std::optional<std::string> excuse_from(const Evaluation& own) const {
     if (!own.caveat.empty()) return own.caveat;
     if (run_.ending == Ending::Refused) {
+      if (target_.profile_is_guessed)
+        return "nothing says what this command supports; give it opencl_c and features";
       if (std::ranges::count(split_words(case_.build_options), "-Werror") != 0)
         return "-Werror lets a compiler refuse what it warns about";
       return own.nonstandard.empty()
@@ -216,18 +219,21 @@ class Judge {
 std::optional<std::string> reason_to_skip(const Case& test_case, const Target& target) {
   const Requirements& needs = test_case.requirements;
   const DeviceProfile& device = target.profile;
+  if (!matches(needs.platform_regex, target.fingerprint.platform) ||
+      !matches(needs.device_regex, target.fingerprint.device)) {
+    return "the case is for another platform or device";
+  }
+  // It may have anything, and its refusals are not held against it.
+  if (target.profile_is_guessed) return std::nullopt;
   for (const auto& extension : needs.extensions) {
     if (!device.has(extension)) return "the target lacks " + extension;
   }
   if (needs.min_version != 0 && !device.has_language(needs.min_version))
     return "the target has no OpenCL C " + version_text(needs.min_version);
-  if (!matches(needs.platform_regex, target.fingerprint.platform) ||
-      !matches(needs.device_regex, target.fingerprint.device)) {
-    return "the case is for another platform or device";
-  }
   bool images = needs.images;
   for (const Launch& launch : test_case.launches) {
     images = images || std::ranges::count(launch.arguments, ArgumentKind::Image, &Argument::kind) != 0;
+    if (target.is_offline()) continue;
     const Size3 local = launch.local.value_or(Size3{1, 1, 1});
     if (volume(local) > device.max_group_size ||
         !std::ranges::equal(local, device.max_item_sizes, std::less_equal())) {

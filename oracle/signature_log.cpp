@@ -207,7 +207,8 @@ std::string_view last_words(std::string_view log) {
     return trim(line).empty() || line.ends_with("failed to build the program") ||
            line.ends_with(" generated.") || line.starts_with("Error executing LLVM") ||
            line.starts_with("Compilation ") || line.starts_with("PLEASE submit") ||
-           line.starts_with("Stack dump") || contains(line, "Running pass");
+           line.starts_with("Stack dump") || line.starts_with("Command was: ") ||
+           line.starts_with("Build failed with error code") || contains(line, "Running pass");
   });
   return lines.empty() ? std::string_view() : trim(lines.back());
 }

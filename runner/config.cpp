@@ -7,11 +7,27 @@
 
 #include "corpus/error.hpp"
 #include "corpus/files.hpp"
+#include "runner/offline_command.hpp"
+#include "runner/presets.hpp"
 
 namespace clobber {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Empty if the settings go together.
+std::string contradiction(const ConfiguredTarget& target) {
+  const bool own = !target.command.empty();
+  if (!own && target.base.empty())
+    return R"(the target has no driver; add base = "NAME" or "FILE.icd", or a command)";
+  if (own && !(target.base.empty() && target.program.empty() && target.preload.empty()))
+    return "a command stands alone; leave out base, program and preload";
+  if (!own && !(target.language_versions.empty() && target.features.empty()))
+    return "opencl_c and features describe a command; leave them out, as a base is asked for its own";
+  if (!target.program.empty() && preset_named(target.base) == nullptr)
+    return fmt::format("with a program, the base is one of {}", fmt::join(preset_names(), ", "));
+  return {};
+}
 
 class ConfigReader {
  public:
@@ -48,8 +64,7 @@ class ConfigReader {
       fail(name.source(), "name the target with a letter or digit, then letters, digits, `-`, `_` and `.`");
     }
     for (const auto& [key, node] : settings) read_setting(key, node, target);
-    if (target.base.empty())
-      fail(name.source(), "the target has no driver; add base = \"NAME\" or \"FILE.icd\"");
+    if (const std::string problem = contradiction(target); !problem.empty()) fail(name.source(), problem);
     if (target.base.ends_with(".icd")) target.base = beside_file(target.base);
     return target;
   }
@@ -72,17 +87,58 @@ class ConfigReader {
         target.environment.emplace_back(variable.str(), text(value));
       }
     } else if (key == "preload") {
-      if (!node.is_array()) fail(node.source(), "write preload = [\"LIBRARY\"]");
-      for (const auto& element : *node.as_array()) {
-        const fs::path library = text(element);
-        target.preload.push_back(library.has_parent_path() ? beside_file(library) : library);
-      }
+      for (const std::string& library : texts(node, R"(preload = ["LIBRARY"])"))
+        target.preload.push_back(name_or_path(library));
+    } else if (key == "program") {
+      target.program = name_or_path(text(node));
+    } else if (key == "command") {
+      target.command = command(node);
+    } else if (key == "opencl_c") {
+      target.language_versions = language_versions(node);
+    } else if (key == "features") {
+      target.features = texts(node, R"(features = ["cl_khr_fp64"])");
     } else {
       fail(key.source(),
-           fmt::format("unknown key `{}`; a target has base, env, options, preload and launches, and a name "
-                       "with a dot in it needs quotes",
+           fmt::format("unknown key `{}`; a target has base, env, options, preload, launches, program, "
+                       "command, opencl_c and features, and a name with a dot in it needs quotes",
                        key.str()));
     }
+  }
+
+  std::vector<std::string> command(const toml::node& node) const {
+    constexpr std::string_view form = R"(command = ["PROGRAM", "{options}", "{source}"])";
+    std::vector<std::string> words = texts(node, form);
+    if (words.size() < 2 || !mentions({words.begin() + 1, words.end()}, source_placeholder))
+      fail(node.source(), fmt::format("the command must take the source file; write {}", form));
+    if (std::ranges::count(words, "") != 0 || mentions(words, "\n"))
+      fail(node.source(),
+           "a word of the command is empty or has a line break; put such a command in a script");
+    words.front() = name_or_path(words.front());
+    return words;
+  }
+
+  std::vector<unsigned> language_versions(const toml::node& node) const {
+    constexpr auto known = names("1.0", "1.1", "1.2", "2.0", "3.0");
+    std::vector<unsigned> versions;
+    for (const std::string& version : texts(node, R"(opencl_c = ["1.2", "3.0"])")) {
+      if (std::ranges::count(known, version) == 0)
+        fail(node.source(),
+             fmt::format("OpenCL C has no version `{}`; use {}", version, fmt::join(known, ", ")));
+      versions.push_back(100 * (version[0] - '0') + 10 * (version[2] - '0'));
+    }
+    return versions;
+  }
+
+  std::vector<std::string> texts(const toml::node& node, std::string_view form) const {
+    if (!node.is_array()) fail(node.source(), fmt::format("write {}", form));
+    std::vector<std::string> list;
+    for (const auto& element : *node.as_array()) list.push_back(text(element));
+    return list;
+  }
+
+  /// A bare name is left for the system to look up.
+  std::string name_or_path(const fs::path& file) const {
+    return file.has_parent_path() ? beside_file(file) : file;
   }
 
   const toml::table& table(const toml::node& node, std::string_view mend) const {

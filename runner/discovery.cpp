@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 
 #include "runner/config.hpp"
 #include "runner/environment.hpp"
 #include "runner/family.hpp"
+#include "runner/offline_survey.hpp"
 #include "runner/survey.hpp"
 
 namespace clobber {
@@ -38,22 +40,35 @@ std::string complete(const std::string& name, std::vector<std::string> known) {
   throw InputError(fmt::format("target `{}` is ambiguous; choose from {}", name, fmt::join(known, ", ")));
 }
 
-/// The targets of the installed drivers and of the configuration file. Each driver is started when a name
-/// first needs it.
+/// Moves out of `list` the items that one of the names could stand for.
+template <class Item, class Match>
+std::vector<Item> take_named(std::vector<Item>& list, const std::vector<std::string>& names, Match match) {
+  const auto is_wanted = [&](const Item& item) {
+    return std::ranges::any_of(names, [&](const auto& name) { return std::invoke(match, item, name); });
+  };
+  std::vector<Item> wanted;
+  std::ranges::copy_if(list, std::back_inserter(wanted), is_wanted);
+  std::erase_if(list, is_wanted);
+  return wanted;
+}
+
+/// The targets of the installed drivers and compilers, and of the configuration file. Each is started when a
+/// name first needs it.
 class Catalogue {
  public:
   explicit Catalogue(const std::filesystem::path& config) : configured_(read_config(config)) {}
 
   /// Starts, all at once, the drivers that these names could stand for.
   void survey_for(const std::vector<std::string>& names) {
-    const auto is_wanted = [&](const InstalledDriver& driver) {
-      return std::ranges::any_of(names, [&](const auto& name) { return could_match(driver, name); });
-    };
-    std::vector<InstalledDriver> wanted;
-    std::ranges::copy_if(unsurveyed_, std::back_inserter(wanted), is_wanted);
-    std::erase_if(unsurveyed_, is_wanted);
-    for (const auto& survey : survey_drivers(wanted)) {
+    auto compilers =
+        std::async(std::launch::async, survey_compilers,
+                   take_named(unsurveyed_compilers_, names, &InstalledCompiler::could_be), RunOptions());
+    for (const auto& survey : survey_drivers(take_named(unsurveyed_, names, could_match))) {
       for (const auto& target : survey.targets) installed_.emplace(target.name, target);
+    }
+    for (const auto& survey : compilers.get()) {
+      if (survey.target) installed_.emplace(survey.name, *survey.target);
+      if (!survey.target) unusable_.emplace(survey.name, survey.problem());
     }
   }
 
@@ -62,6 +77,7 @@ class Catalogue {
     std::vector<Target> targets;
     targets.reserve(installed_.size() + configured_.size());
     for (const auto& [name, target] : installed_) targets.push_back(target);
+    std::ranges::stable_sort(targets, {}, &Target::is_offline);
     for (const auto& entry : configured_) targets.push_back(configure(entry));
     return targets;
   }
@@ -78,6 +94,8 @@ class Catalogue {
  private:
   std::vector<std::string> installed_names(const std::string& wanted) {
     survey_for({wanted});
+    if (unusable_.contains(wanted) && !installed_.contains(wanted))
+      throw UnusableDriver(fmt::format("{}: cannot use this compiler: {}", wanted, unusable_.at(wanted)));
     std::vector<std::string> known;
     known.reserve(installed_.size());
     for (const auto& [name, target] : installed_) known.push_back(name);
@@ -90,7 +108,7 @@ class Catalogue {
       Target target = base_of(entry);
       target.title = fmt::format("{} ({})", target.title, entry.name);
       target.name = entry.name;
-      target.build_options = entry.build_options;
+      if (!target.is_offline()) target.build_options = entry.build_options;
       target.launches_at_once = entry.launches_at_once.value_or(target.launches_at_once);
       return target;
     } catch (const UnusableDriver& error) {
@@ -107,8 +125,16 @@ class Catalogue {
       driver.preload = entry.preload;
       return targets_of(driver, entry.base);
     };
+    if (!entry.command.empty()) return configure_command(entry);
+    if (!entry.program.empty()) {
+      const std::filesystem::path found = find_program(entry.program);
+      return configure_preset({preset_named(entry.base), found.empty() ? entry.program : found.string()},
+                              entry);
+    }
     if (is_icd_path(entry.base)) return survey_with_settings(read_icd_file(entry.base)).front();
     Target base = installed_.at(complete(entry.base, installed_names(entry.base)));
+    if (base.is_offline())
+      return configure_preset({preset_for_platform(base.fingerprint.platform), base.library}, entry);
     if (entry.environment.empty() && entry.preload.empty()) return base;
     for (Target& target : survey_with_settings({.library = base.library, .environment = base.environment})) {
       if (target.platform_index != base.platform_index || target.device_index != base.device_index) continue;
@@ -120,12 +146,16 @@ class Catalogue {
 
   std::vector<ConfiguredTarget> configured_;
   std::vector<InstalledDriver> unsurveyed_ = installed_drivers();
+  std::vector<InstalledCompiler> unsurveyed_compilers_ = installed_compilers();
   std::map<std::string, Target> installed_;
+  /// Why a compiler that was found has no target.
+  std::map<std::string, std::string> unusable_;
 };
 
 bool same_target(const Target& a, const Target& b) {
   const auto identity = [](const Target& t) {
-    return std::tie(t.library, t.platform_index, t.device_index, t.environment, t.build_options, t.preload);
+    return std::tie(t.library, t.platform_index, t.device_index, t.environment, t.build_options, t.preload,
+                    t.command);
   };
   return identity(a) == identity(b);
 }

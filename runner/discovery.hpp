@@ -15,9 +15,9 @@ class UnusableDriver : public InputError {
   using InputError::InputError;
 };
 
-/// Every target of the installed drivers, in name order, then those of the configuration file. An empty
-/// `config` stands for `clobber.toml` in the working folder, if there is one. Drivers that do not start are
-/// left out. Throws InputError for a bad file.
+/// Every target of the installed drivers, in name order, then those of offline compilers and of the
+/// configuration file. An empty `config` stands for `clobber.toml` in the working folder, if there is one.
+/// Drivers that do not start are left out. Throws InputError for a bad file.
 std::vector<Target> discover_targets(const std::filesystem::path& config = {});
 
 /// The targets for these names, in their order and without repeats. Each is a target's name, the start of

@@ -49,7 +49,14 @@ struct Job {
   bool takes_turns = false;
 };
 
-using Request = std::variant<Survey, Open, Job>;
+/// The only request of a worker for an offline compiler. It is answered by Entered and the program's own end,
+/// or by Done if the program cannot be started.
+struct Become {
+  std::string program;
+  std::vector<std::string> words;
+};
+
+using Request = std::variant<Survey, Open, Job, Become>;
 
 /// A device's answers to clGetDeviceInfo; empty or 0 for a query that it does not know.
 struct DeviceReport {

@@ -97,6 +97,7 @@ class Tracer::Watch {
   }
 
   void want_stacks(bool wanted) { stacks_wanted_ = wanted; }
+  void expect_exit() { exit_expected_ = true; }
 
   std::optional<Fault> take_fault() {
     const std::lock_guard lock(mutex_);
@@ -114,7 +115,8 @@ class Tracer::Watch {
 
  private:
   void resume(pid_t thread, int signal, int event) {
-    if (event == PTRACE_EVENT_EXIT && is_calling_exit(thread)) note_fault(thread, Symptom::None);
+    if (event == PTRACE_EVENT_EXIT && !exit_expected_ && is_calling_exit(thread))
+      note_fault(thread, Symptom::None, 0);
     // Someone else has stopped the process, as a batch system does to suspend a job.
     const bool suspended = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
     trace(suspended ? PTRACE_LISTEN : PTRACE_CONT, thread, 0, event == 0 ? deliver(thread, signal) : 0);
@@ -131,18 +133,18 @@ class Tracer::Watch {
       return 0;
     }
     if (is_fault(thread, signal)) {
-      note_fault(thread, overflowed_stack(thread, details) ? Symptom::StackOverflow : Symptom::None);
+      note_fault(thread, overflowed_stack(thread, details) ? Symptom::StackOverflow : Symptom::None, signal);
     }
     return signal;
   }
 
-  void note_fault(pid_t thread, Symptom symptom) {
+  void note_fault(pid_t thread, Symptom symptom, int signal) {
     const std::lock_guard lock(mutex_);
     if (fault_) return;
     // Only its stack tells a compiler's overflow from a kernel's, which is no crash.
     const bool needs_stack = stacks_wanted_ || symptom == Symptom::StackOverflow;
     fault_ = Fault{needs_stack ? unwinder_->unwind(thread, scratch_) : Stack{}, symptom,
-                   read_process_file(thread, "maps")};
+                   read_process_file(thread, "maps"), signal};
   }
 
   pid_t child_;
@@ -150,6 +152,7 @@ class Tracer::Watch {
   std::filesystem::path scratch_;
   std::shared_ptr<Unwinder> unwinder_;
   std::atomic<bool> stacks_wanted_ = true;
+  std::atomic<bool> exit_expected_ = false;
   std::mutex mutex_;
   std::condition_variable sampled_;
   std::optional<Fault> fault_;
@@ -165,6 +168,8 @@ Tracer::Tracer(pid_t child, pid_t leader, std::filesystem::path scratch, std::sh
 }
 
 void Tracer::want_stacks(bool wanted) { watch_->want_stacks(wanted); }
+
+void Tracer::expect_exit() { watch_->expect_exit(); }
 
 std::optional<Fault> Tracer::take_fault() { return watch_->take_fault(); }
 

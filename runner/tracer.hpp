@@ -13,6 +13,8 @@ struct Fault {
   Symptom symptom = Symptom::None;
   /// Its /proc/PID/maps at the time.
   std::string maps;
+  /// 0 for a call of exit.
+  int signal = 0;
 };
 
 /// Watches a child's threads through ptrace, from a thread of its own, until the child dies. It sees a
@@ -26,6 +28,8 @@ class Tracer {
   /// False where the host forbids ptrace. There are then no faults and no samples.
   bool attached() const { return attached_; }
   void want_stacks(bool wanted);
+  /// From now on a call of exit is no fault.
+  void expect_exit();
   /// The first fatal signal or call of exit since the last time, whether or not the child survived it.
   std::optional<Fault> take_fault();
   /// Pauses the thread for its stack; empty if it does not answer.

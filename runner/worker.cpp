@@ -6,6 +6,7 @@
 #include "runner/ending.hpp"
 #include "runner/environment.hpp"
 #include "runner/health.hpp"
+#include "runner/offline_run.hpp"
 #include "runner/worker_process.hpp"
 
 namespace clobber {
@@ -67,6 +68,11 @@ Worker::Worker(Worker&&) noexcept = default;
 Worker& Worker::operator=(Worker&&) noexcept = default;
 
 RunResult Worker::run(const Case& test_case, const RunOptions& options) {
+  if (target_.is_offline() && !options.should_stop()) {
+    RunResult compiled = compile_offline(target_, test_case, options, unwinder_);
+    cpu_ += compiled.cpu;
+    return compiled;
+  }
   RunResult result = run_with_earlier_builds(test_case, options);
   return is_unexplained_loss(result) ? explain_loss(std::move(result), test_case, options) : result;
 }
@@ -136,6 +142,7 @@ void Worker::restart() {
 }
 
 void Worker::warm_up() {
+  if (target_.is_offline()) return;
   auto& process = copying_ ? template_ : process_;
   try {
     if (!process && !SharedDevice(target_).is_resting()) start(process, combine({}, target_.environment));

@@ -98,6 +98,7 @@ WorkerProcess::WorkerProcess(const std::string& library, Environment environment
       meter_(active_, active_) {}
 
 void WorkerProcess::send(const protocol::Request& request) {
+  if (std::holds_alternative<protocol::Become>(request)) tracer_.expect_exit();
   if (ready_ || !std::holds_alternative<protocol::Job>(request)) {
     child_.send(wire::encode(request));
   } else {
@@ -264,6 +265,7 @@ void WorkerProcess::take_death(ChildEnd death, RunResult& run) {
   if (auto fault = tracer_.take_fault()) {
     run.stacks.push_back(std::move(fault->stack));
     run.symptom = fault->symptom;
+    caught_signal_ = fault->signal;
     last_maps_ = std::move(fault->maps);
   }
 }

@@ -31,6 +31,10 @@ class WorkerProcess {
   const Environment& environment() const { return environment_; }
   const protocol::Inventory& inventory() const { return inventory_; }
   const protocol::Confinement& confinement() const { return confinement_; }
+  /// Its working folder.
+  const std::filesystem::path& folder() const { return scratch_.path(); }
+  /// The first fatal signal that it got before it died, even if it caught that; or 0.
+  int caught_signal() const { return caught_signal_; }
   bool is_traced() const { return tracer_.attached(); }
   /// The paths of the libraries in the process, or in it when it crashed or hung.
   std::vector<std::string> libraries() const;
@@ -89,6 +93,7 @@ class WorkerProcess {
   std::string last_maps_;
   BuildHistory history_;
   size_t history_bytes_ = 0;
+  int caught_signal_ = 0;
   /// Whether this stage has had its time a second time.
   bool extended_ = false;
   bool reusable_ = true;

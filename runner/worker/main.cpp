@@ -6,6 +6,7 @@
 
 #include "corpus/wire.hpp"
 #include "runner/channel.hpp"
+#include "runner/worker/become.hpp"
 #include "runner/worker/copies.hpp"
 #include "runner/worker/held_threads.hpp"
 #include "runner/worker/job.hpp"
@@ -34,6 +35,7 @@ void work(const protocol::Job& job, Device& device) {
 
 void serve(const protocol::Request& request, Device& device) {
   if (const auto* open = std::get_if<protocol::Open>(&request)) return prepare(*open, device);
+  if (const auto* compiler = std::get_if<protocol::Become>(&request)) become(*compiler);
   if (const auto* job = std::get_if<protocol::Job>(&request)) {
     work(*job, device);
   } else {

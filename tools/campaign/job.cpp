@@ -182,7 +182,7 @@ class Job {
 
   void run_test(const task::Test& test, const Specimen& specimen, TestReport& report) {
     const Target& target = settings_.targets[test.arm.target];
-    const bool warm = lab_.worker(target).builds() != 0;
+    const bool warm = target.is_offline() || lab_.worker(target).builds() != 0;
     std::optional<Seconds> deadline = test.deadline;
     // A user's kernel may be of any size, and is run only once.
     if (test.arm.source == Source::User) deadline.reset();

@@ -96,6 +96,8 @@ class Bisection {
     Trial trial = lab_.run(*release.target, subject_.test_case, evaluation_);
     if (trial.judgement.outcome == Outcome::Pass)
       trial = try_to_provoke(lab_, *release.target, subject_).value_or(trial);
+    if (trial.judgement.outcome == Outcome::Pass && is_beyond(*release.target, subject_, sought_))
+      return {.outcome = Outcome::Skipped, .detail = "the target only builds"};
     // A case that is not defined can only be sought for what it does to the compiler.
     trial.judgement.outcome = standing(trial, sought_.value_or(Outcome::Crash));
     std::string complaint;

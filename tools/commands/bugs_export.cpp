@@ -4,6 +4,7 @@
 #include "corpus/files.hpp"
 #include "corpus/printable.hpp"
 #include "db/snapshot.hpp"
+#include "runner/offline_command.hpp"
 #include "tools/commands/bugs.hpp"
 #include "tools/report/export.hpp"
 #include "tools/report/output_folder.hpp"
@@ -42,7 +43,12 @@ ExitStatus export_bug(const ExportOptions& options) {
     bug_json(dossier.bug).add("folder", folder.string()).print();
   } else {
     fmt::print("Wrote case.cl, repro.c and report.md to {}. To try it there:\n", folder.string());
-    fmt::print("  cc repro.c -lOpenCL -lm && OCL_ICD_VENDORS={} ./a.out\n", printable(dossier.build.library));
+    const std::string library = printable(shell_line({dossier.build.library}));
+    if (dossier.build.command.empty()) {
+      fmt::print("  cc repro.c -lOpenCL -lm && OCL_ICD_VENDORS={} ./a.out\n", library);
+    } else {
+      fmt::print("  cc repro.c && ./a.out {}\n", library);
+    }
   }
   return ExitStatus::Fine;
 }

@@ -31,6 +31,8 @@ void print_json(const Target& target) {
       .add("device", target.fingerprint.device)
       .add("driver", target.fingerprint.driver)
       .add("library", target.library)
+      .add("offline", target.is_offline())
+      .add("command", target.command)
       .add("build_id", target.fingerprint.build_id)
       .add("environment", environment)
       .add("options", target.build_options)

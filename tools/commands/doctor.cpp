@@ -14,20 +14,49 @@ namespace {
 
 struct DoctorOptions {
   std::vector<std::string> targets;
+  std::string config;
   std::vector<std::string> preload;
   std::optional<std::chrono::milliseconds> timeout;
   bool json = false;
 };
 
+/// The offline compilers that the names choose: presets, and entries of the configuration file.
+struct Compilers {
+  std::vector<InstalledCompiler> presets;
+  std::vector<ConfiguredTarget> entries;
+
+  bool has(const std::string& name) const {
+    return std::ranges::any_of(presets, [&](const auto& preset) { return preset.could_be(name); }) ||
+           std::ranges::any_of(entries, [&](const auto& entry) { return entry.name.starts_with(name); });
+  }
+};
+
+Compilers chosen_compilers(const DoctorOptions& options) {
+  const auto names = options.targets.empty() ? std::vector<std::string>{""} : options.targets;
+  const auto is_chosen = [&](const Compilers& one) {
+    return std::ranges::any_of(names, [&](const std::string& name) { return one.has(name); });
+  };
+  const Compilers installed{installed_compilers()};
+  Compilers chosen{installed.presets, read_config(options.config)};
+  std::erase_if(chosen.presets, [&](const auto& preset) { return !is_chosen({.presets = {preset}}); });
+  std::erase_if(chosen.entries, [&](const ConfiguredTarget& entry) {
+    const bool offline = !entry.command.empty() || !entry.program.empty() || installed.has(entry.base);
+    return !offline || !is_chosen({.entries = {entry}});
+  });
+  return chosen;
+}
+
 /// A broken driver has no target, so a name selects every driver whose targets could start with it.
-std::vector<InstalledDriver> chosen_drivers(const std::vector<std::string>& names) {
+std::vector<InstalledDriver> chosen_drivers(const std::vector<std::string>& names,
+                                            const Compilers& compilers) {
   if (names.empty()) return installed_drivers();
   std::vector<InstalledDriver> chosen;
   for (const auto& name : names) {
     if (is_icd_path(name)) {
       chosen.push_back(read_icd_file(name));
-    } else if (!std::ranges::any_of(installed_drivers(),
-                                    [&](const auto& driver) { return is_named(driver, name); })) {
+    } else if (!compilers.has(name) && !std::ranges::any_of(installed_drivers(), [&](const auto& driver) {
+                 return is_named(driver, name);
+               })) {
       throw InputError(fmt::format("no driver is like `{}`; leave out --target to examine them all", name));
     }
   }
@@ -90,13 +119,16 @@ ExitStatus run_doctor(const DoctorOptions& options) {
     preload.push_back(std::filesystem::exists(library) ? std::filesystem::absolute(library) : library);
   }
 
-  const auto surveys = survey_drivers(chosen_drivers(options.targets), run_options);
+  const Compilers compilers = chosen_compilers(options);
   std::vector<Health> healths;
-  for (const auto& survey : surveys) {
-    const Diagnosis diagnosis = diagnose(survey, preload, run_options);
+  const auto show = [&](const Diagnosis& diagnosis) {
     print_diagnosis(diagnosis, options.json);
     healths.push_back(diagnosis.health);
-  }
+  };
+  for (const auto& survey : survey_drivers(chosen_drivers(options.targets, compilers), run_options))
+    show(diagnose(survey, preload, run_options));
+  for (const auto& survey : survey_compilers(compilers.presets, run_options)) show(diagnose(survey));
+  for (const auto& entry : compilers.entries) show(diagnose(entry, options.config, run_options));
   const bool any_works = std::ranges::count(healths, Health::Works) != 0;
   if (!any_works) {
     const char* vendors = std::getenv("OCL_ICD_VENDORS");
@@ -118,6 +150,8 @@ void add_doctor(Command& root) {
   command
       .option("-t,--target", &options.targets, "Examine only this .icd file or kind of driver, such as intel",
               "NAME")
+      .option("--config", &options.config, "The file that names further compilers (default: clobber.toml)",
+              "FILE")
       .option("--preload", &options.preload, "Load this library before the driver, as your application does",
               "LIB")
       .option("--timeout", &options.timeout,

@@ -8,6 +8,7 @@
 #include "corpus/error.hpp"
 #include "corpus/text.hpp"
 #include "oracle/signature.hpp"
+#include "runner/discovery.hpp"
 #include "runner/environment.hpp"
 #include "runner/family.hpp"
 #include "runner/health.hpp"
@@ -157,6 +158,31 @@ Diagnosis diagnose(const DriverSurvey& survey, const std::vector<std::string>& p
                           fmt::format("It works alone, but not after {}.", fmt::join(preload, ", ")));
   }
   return together;
+}
+
+Diagnosis diagnose(const CompilerSurvey& survey) {
+  Diagnosis diagnosis{.name = survey.name, .source = survey.program};
+  if (survey.target) return diagnosis;
+  const bool refuses = survey.run.ending == Ending::Refused && survey.run.stage == Stage::Build;
+  diagnosis.health = refuses ? Health::Unused : Health::Broken;
+  diagnosis.notes.push_back(fmt::format("It is no target, as {}.", survey.problem()));
+  return diagnosis;
+}
+
+Diagnosis diagnose(const ConfiguredTarget& entry, const fs::path& config, const RunOptions& options) try {
+  const Target target = find_targets({entry.name}, config).front();
+  const RunResult run = Worker(target).run(health_case(), options);
+  if (run.ending != Ending::Finished)
+    return {entry.name,
+            entry.place,
+            Health::Broken,
+            {fmt::format("It fails a one-line kernel: {}.", what_happened(run))}};
+  Diagnosis diagnosis{entry.name, entry.place};
+  if (target.profile_is_guessed)
+    diagnosis.notes.emplace_back("It has no opencl_c, so its crashes and hangs count, but not its refusals.");
+  return diagnosis;
+} catch (const UnusableDriver& error) {
+  return {entry.name, entry.place, Health::Broken, {error.what()}};
 }
 
 }  // namespace clobber

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "corpus/names.hpp"
+#include "runner/offline_survey.hpp"
 #include "runner/survey.hpp"
 
 namespace clobber {
@@ -29,6 +30,12 @@ struct Diagnosis {
 /// Explains a survey, and tries a small kernel on each target. With `preload`, it starts the driver again
 /// after those libraries and judges that. Throws InputError if one of them cannot be loaded.
 Diagnosis diagnose(const DriverSurvey& survey, const std::vector<std::string>& preload,
+                   const RunOptions& options);
+
+/// A preset whose compiler was built without that back end is unused.
+Diagnosis diagnose(const CompilerSurvey& survey);
+/// Tries a small kernel on an offline target of the configuration file.
+Diagnosis diagnose(const ConfiguredTarget& entry, const std::filesystem::path& config,
                    const RunOptions& options);
 
 }  // namespace clobber

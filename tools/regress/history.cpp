@@ -12,10 +12,16 @@
 namespace clobber {
 namespace {
 
-/// "pocl-" for "pocl-3.1"; empty unless a version ends the name.
-std::string_view driver_part(std::string_view name) {
-  const size_t dash = name.find_last_not_of("0123456789.");
-  return dash < name.size() - 1 && name[dash] == '-' ? name.substr(0, dash + 1) : "";
+/// The name without its last version: "pocl-" for "pocl-3.1", "clang--nvptx" for "clang-19-nvptx"; empty if
+/// it has none.
+std::string driver_part(std::string_view name) {
+  auto parts = split_words(name, "-");
+  const auto version = std::find_if(parts.rbegin(), parts.rend(), [](std::string_view part) {
+    return part.find_first_not_of("0123456789.") == std::string_view::npos;
+  });
+  if (version == parts.rend() || parts.size() < 2) return {};
+  *version = {};
+  return fmt::to_string(fmt::join(parts, "-"));
 }
 
 /// Takes the first word off the line.

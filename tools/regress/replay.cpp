@@ -28,6 +28,11 @@ Replayed weigh(Lab& lab, const Subject& subject, const Slot& slot, const Examina
   Replayed result{&subject, &slot, slot.label, last_outcome(history, subject.name, slot)};
   const auto was = subject.bug ? from_name<Outcome>(subject.bug->outcome) : result.before;
   trial.judgement.outcome = standing(trial, was);
+  // An offline compiler's own failure on a driver's case can still be mended.
+  const bool failed_here = result.before && is_failure(*result.before) && result.before != Outcome::Wrong &&
+                           !result.on_own_driver();
+  if (trial.judgement.outcome == Outcome::Pass && is_beyond(slot.target, subject, was) && !failed_here)
+    trial.judgement = {.outcome = Outcome::Skipped, .detail = "the target only builds"};
   // A driver that dies before it has seen the case has not shown this bug.
   if (subject.bug && trial.run.stage <= Stage::Context) trial.judgement.outcome = Outcome::Inconclusive;
   if (classify(result.before, trial.judgement.outcome) == Change::Fixed) {
@@ -58,6 +63,15 @@ void add_missing_targets(std::vector<Replayed>& results, std::span<const Slot> s
                        known.second,
                        {.outcome = Outcome::Skipped, .detail = "the target is not here"}});
   }
+}
+
+/// Nobody asked for the offline compilers, so that they cannot test a bug is no news.
+void drop_idle_compilers(std::vector<Replayed>& results) {
+  const auto is_idle = [](const Replayed& result) {
+    return result.slot != nullptr && result.change == Change::Untested &&
+           is_beyond(result.slot->target, *result.subject, result.before);
+  };
+  if (!std::ranges::all_of(results, is_idle)) std::erase_if(results, is_idle);
 }
 
 }  // namespace
@@ -99,7 +113,10 @@ void replay(std::span<const Subject> subjects, std::span<const Slot> slots, unsi
     for (size_t i = 0; i < slots.size(); ++i) {
       results.push_back(weigh(lab, subjects[index], slots[i], report.targets[i], history));
     }
-    if (coverage == Coverage::Everything) add_missing_targets(results, slots, history);
+    if (coverage == Coverage::Everything) {
+      add_missing_targets(results, slots, history);
+      drop_idle_compilers(results);
+    }
     take(results);
   });
 }

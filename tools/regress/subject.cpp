@@ -30,6 +30,11 @@ Outcome standing(const Trial& trial, std::optional<Outcome> was) {
   return coped && (was == Outcome::Crash || was == Outcome::Hang) ? Outcome::Pass : outcome;
 }
 
+bool is_beyond(const Target& target, const Subject& subject, std::optional<Outcome> was) {
+  const bool needs_run = subject.bug && from_name<Stage>(subject.bug->stage) > Stage::CreateKernel;
+  return target.is_offline() && (needs_run || was == Outcome::Wrong);
+}
+
 std::optional<Trial> try_to_provoke(Lab& lab, const Target& target, const Subject& subject) {
   constexpr unsigned attempts = 12;
   if (!subject.flaky) return std::nullopt;

@@ -26,6 +26,10 @@ Subject subject_of(db::Database& database, const db::Bug& bug);
 /// right results; but if it crashed or hung the compiler, it passes once the driver copes with it.
 Outcome standing(const Trial& trial, std::optional<Outcome> was);
 
+/// True if the target only builds, and the subject's bug, or an earlier failure that ended as `was`, takes a
+/// run to show. A pass there says nothing.
+bool is_beyond(const Target& target, const Subject& subject, std::optional<Outcome> was);
+
 /// One pass does not clear a flaky bug. Runs the case several times more, and returns the first failure.
 std::optional<Trial> try_to_provoke(Lab& lab, const Target& target, const Subject& subject);
 

@@ -10,6 +10,7 @@
 #include "oracle/judge.hpp"
 #include "oracle/signature.hpp"
 #include "runner/environment.hpp"
+#include "runner/offline_command.hpp"
 
 namespace clobber {
 namespace {
@@ -82,6 +83,7 @@ Dossier scrubbed(Dossier dossier, const Scrubber& scrubber) {
         dossier.build.title);
   dossier.test_case = scrubber.test_case(std::move(dossier.test_case));
   for (auto& [name, value] : dossier.environment) scrub(value);
+  for (std::string& word : dossier.build.command) scrub(word);
   for (std::string& workaround : dossier.workarounds) scrub(workaround);
   for (Sighting& sighting : dossier.sightings) scrub(sighting.build.title);
   for (db::Event& event : dossier.events) {
@@ -91,6 +93,11 @@ Dossier scrubbed(Dossier dossier, const Scrubber& scrubber) {
     for (Frame& frame : stack) scrub(frame.module);
   }
   return dossier;
+}
+
+std::vector<std::string> command_of(const Dossier& dossier) {
+  if (dossier.build.command.empty()) return {};
+  return expand_command(dossier.build.command, split_build_options(dossier.test_case).words);
 }
 
 std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossier) {
@@ -111,6 +118,7 @@ std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossie
       {"Driver version", build.driver},
       {"Driver build id", build.build_id},
       {"Host CPU", build.host_cpu},
+      {"Command", shell_line(command_of(dossier))},
       {"Build options", dossier.test_case.build_options},
       {"Environment", fmt::format("{}", fmt::join(variables, " "))}};
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });

@@ -40,6 +40,8 @@ Dossier load_dossier(db::Database& database, const db::Bug& bug);
 /// The dossier as it may be published.
 Dossier scrubbed(Dossier dossier, const Scrubber& scrubber);
 
+/// The command that compiles `case.cl` as it failed; empty unless the target is an offline compiler.
+std::vector<std::string> command_of(const Dossier& dossier);
 /// Labelled lines about the failure and where it happens; none is empty.
 std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossier);
 /// The first few scalars whose stored results are not those that the case expects.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "runner/offline_command.hpp"
 #include "tools/report/escape.hpp"
 #include "tools/report/export.hpp"
 #include "tools/report/template.hpp"
@@ -34,9 +35,10 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
   // Trackers refuse a text much over 64 KB.
   constexpr size_t longest_source = 24'000;
   const Case& test_case = dossier.test_case;
+  const std::string command = shell_line(command_of(dossier));
   Fields::List facts;
   for (const auto& [label, value] : key_facts(dossier)) {
-    if (value != dossier.finding.detail)
+    if (value != dossier.finding.detail && value != command)
       facts.emplace_back().set("label", label).set("value", markdown_text(value));
   }
   Fields::List workarounds;
@@ -50,7 +52,7 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
   }
   Fields::List launches;
   for (const Launch& launch : test_case.launches) {
-    if (launches.size() < 4) launches.emplace_back().set("shape", describe_launch(launch));
+    if (launches.size() < 4 && command.empty()) launches.emplace_back().set("shape", describe_launch(launch));
   }
   Fields::List values = value_rows(dossier);
   Fields fields;
@@ -60,6 +62,8 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
       .set(name_of(evaluation.defined() ? Verdict::Defined : evaluation.verdict), true)
       .set("problem", markdown_text(evaluation.problem.message))
       .set("source", test_case.source.size() > longest_source ? "" : markdown_block(test_case.source, "c"))
+      .set("command", command.empty() ? "" : markdown_block(command, "sh"))
+      .set("subject", command.empty() ? "driver" : "compiler")
       .set("launches", std::move(launches))
       .set("values_any", !values.empty())
       .set("values", std::move(values))

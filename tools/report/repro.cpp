@@ -122,6 +122,7 @@ std::string format_repro(const Dossier& dossier, const Evaluation& evaluation) {
                              (evaluation.verdict == Verdict::Invalid || !evaluation.nonstandard.empty()))
       .set("guards", damaged_a_guard(dossier.run))
       .set("sub_groups", std::ranges::any_of(sub_group_sizes, [](uint32_t size) { return size != 0; }));
+  if (!build.command.empty()) return format_offline_repro(dossier, std::move(fields));
   choose_parts(fields, test_case, reference);
   return Template("repro.c").render(fields);
 }

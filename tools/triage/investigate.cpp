@@ -16,6 +16,10 @@ bool same_difference(const std::optional<Difference>& a, const std::optional<Dif
   return a && b ? a->describe() == b->describe() : !a && !b;
 }
 
+bool is_build_failure(const Judgement& judgement) {
+  return judgement.in_compiler || judgement.outcome == Outcome::Rejected;
+}
+
 /// Drivers that are built on one Clang or LLVM crash in the same function of it.
 bool crash_in_shared_code(const Failure& a, const Failure& b) {
   const auto innermost = [](const Failure& failure) {
@@ -93,7 +97,8 @@ std::vector<TargetTrial> try_other_targets(Lab& lab, const Target& target, std::
   const Evaluation evaluation = lab.evaluate(failure.test_case);
   std::vector<TargetTrial> trials;
   for (const Target& other : targets) {
-    if (other.name != target.name)
+    // That a case compiles says nothing of a failure that needs it to run.
+    if (other.name != target.name && (!other.is_offline() || is_build_failure(failure.judgement)))
       trials.push_back({&other, retry(lab, other, failure.test_case, evaluation, failure)});
   }
   return trials;
@@ -116,6 +121,7 @@ bool evaluator_is_suspect(const Target& target, const Failure& failure, std::spa
   for (const auto& [other, trial] : others) {
     const Judgement& its = trial.judgement;
     if (!is_answer(its.outcome) || its.outcome == Outcome::Undefined) continue;
+    if (other->is_offline() && !target.is_offline()) continue;
     if (its.outcome != own.outcome || !same_difference(its.difference, own.difference)) return false;
     another_driver_agrees |= !same_driver(*other, target);
   }

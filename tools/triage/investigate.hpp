@@ -48,7 +48,7 @@ struct TargetTrial {
   Trial trial;
 };
 
-/// Runs the case on each of `targets` but `target`.
+/// Runs the case on each of `targets` but `target`; on offline ones only if it fails in a compiler.
 std::vector<TargetTrial> try_other_targets(Lab& lab, const Target& target, std::span<const Target> targets,
                                            const Failure& failure);
 
