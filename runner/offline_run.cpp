@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 
 #include "corpus/files.hpp"
 #include "corpus/text.hpp"
@@ -27,6 +28,9 @@ constexpr auto fatal_limits =
     names("requires the following spir-v extension", "unable to meet spir-v requirements",
           "circular dependency found in global variable set", "module has aliases",
           "support for dynamic alloca introduced", "exceeds limit", "limit exceeded");
+
+/// OpenCL C has no odd integer widths. If valid source needs this, the optimiser has made them.
+constexpr std::string_view odd_width_extension = "_arbitrary_precision_integers";
 
 bool has_any(std::string_view line, std::span<const std::string_view> phrases) {
   const std::string lower = to_lower(line);
@@ -83,7 +87,9 @@ void interpret(RunResult& run, int caught) {
       run.ending = Ending::Refused;
     }
   }
-  if (const auto limit = stated_limit(run.log, is_crash(run.ending)); !limit.empty()) {
+  if (run.ending == Ending::Exited && run.log.find(odd_width_extension) != npos) {
+    run.ending = Ending::Refused;
+  } else if (const auto limit = stated_limit(run.log, is_crash(run.ending)); !limit.empty()) {
     run.ending = Ending::OutOfResources;
     run.detail = fmt::format("the compiler declines: {:.200}", limit);
   }
@@ -134,7 +140,10 @@ RunResult compile_offline(const Target& target, const Case& test_case, const Run
 std::string ask_offline(const Target& target, const std::string& answer, const RunOptions& options) try {
   WorkerProcess process(target.library, target.environment, std::make_shared<Unwinder>());
   execute(process, target, target.command, options);
-  return read_text(process.folder() / answer);
+  std::ifstream file(process.folder() / answer);
+  std::string text;
+  std::getline(file, text, '\0');
+  return text;
 } catch (const std::runtime_error&) {
   return {};
 }

@@ -10,7 +10,8 @@ namespace clobber {
 RunResult compile_offline(const Target& target, const Case& test_case, const RunOptions& options,
                           const std::shared_ptr<Unwinder>& unwinder);
 
-/// Runs the target's command as it stands, and returns the file `answer` that it writes; empty if none.
+/// Runs the target's command as it stands, and returns the file `answer` that it writes, up to any NUL; empty
+/// if none.
 std::string ask_offline(const Target& target, const std::string& answer, const RunOptions& options);
 
 }  // namespace clobber
