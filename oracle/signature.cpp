@@ -43,8 +43,7 @@ Culprit culprit_of(const RunResult& run) {
 std::string crash_site(const RunResult& run) {
   const Stack stack = run.stacks.empty() ? Stack() : run.stacks.front();
   const auto frames = meaningful_frames(stack);
-  std::string pass = running_pass(stack);
-  if (pass.empty()) pass = dumped_pass(run.log);
+  const std::string pass = failing_pass(run);
   if (frames.empty()) return pass.empty() ? "" : "in the pass " + pass;
   if (frames.size() == 1 || (!pass.empty() && frames[0].starts_with(pass))) return "in " + frames[0];
   return pass.empty() ? fmt::format("in {}, called by {}", frames[0], frames[1])

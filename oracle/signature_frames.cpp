@@ -6,6 +6,7 @@
 #include <map>
 
 #include "corpus/text.hpp"
+#include "oracle/signature_log.hpp"
 
 namespace clobber {
 namespace {
@@ -119,6 +120,13 @@ std::string running_pass(const Stack& stack) {
   if (manager == stack.end()) return {};
   if (std::string name = modelled_pass(manager->symbol); !name.empty()) return name;
   return manager == stack.begin() ? std::string() : pass_name(*(manager - 1));
+}
+
+std::string failing_pass(const RunResult& run) {
+  std::string pass = run.stacks.empty() ? "" : running_pass(run.stacks.front());
+  std::string dumped = dumped_pass(run.log);
+  const bool named = !pass.empty() && pass.find("+0x") == std::string::npos;
+  return named || dumped.empty() ? pass : dumped;
 }
 
 std::string recursing_frame(const Stack& stack) {

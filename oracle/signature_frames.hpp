@@ -17,6 +17,9 @@ std::vector<std::string> meaningful_frames(const Stack& stack);
 /// The innermost LLVM pass that is running; empty if there is none.
 std::string running_pass(const Stack& stack);
 
+/// The pass in which the run ended. LLVM's own dump names one that a stripped library does not.
+std::string failing_pass(const RunResult& run);
+
 /// A frame of the cycle that fills the stack, the same wherever in the cycle it ran out; empty if none
 /// repeats.
 std::string recursing_frame(const Stack& stack);

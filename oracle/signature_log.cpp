@@ -104,14 +104,31 @@ std::optional<FatalMessage> rust_panic(Lines lines) {
                       contains(message, "unwrap()") ? Precision::Aftermath : Precision::Exact};
 }
 
+/// What an instruction selector gave up on, which is the cause; empty for any other message.
+std::string failed_operation(std::string_view message) {
+  // "Cannot select: intrinsic %llvm.nvvm.shfl", "cannot select: G_INTRINSIC intrinsic(@llvm.spv.load), %1".
+  const auto intrinsic = split_words(after(after(message, "intrinsic"), "llvm."), " ),");
+  if (!intrinsic.empty()) return fmt::format("llvm.{}", intrinsic.front());
+  // "unable to legalize instruction: %5:_(s33) = nsw G_ADD %3, %4".
+  if (const auto generic = split_words(after(message, " G_"), " "); !generic.empty())
+    return fmt::format("G_{}", generic.front());
+  // "Cannot select: 0x55a7: v16i8 = X86ISD::PSHUFB 0x55a8", "unable to translate instruction: call: '...'".
+  const auto operation =
+      split_words(after(message, message.starts_with("unable to translate") ? ": " : " = "), " <");
+  return operation.empty()
+             ? ""
+             : std::string(operation.front().substr(0, operation.front().find_last_not_of(':') + 1));
+}
+
 std::optional<FatalMessage> llvm_error(Lines lines) {
   for (const auto* mark : {"LLVM ERROR: ", "**Internal compiler error** ", "error in backend: "}) {
     const auto message = after(lines[0], mark);
     if (message.empty()) continue;
-    // "Cannot select: 0x55a7: v16i8 = X86ISD::PSHUFB 0x55a8, ...": the operation is the cause.
-    const auto operation = split_words(after(message, " = "), " <");
-    if (message.starts_with("Cannot select") && !operation.empty()) {
-      return FatalMessage{fmt::format("LLVM cannot select {}", operation.front())};
+    for (const std::string verb : {"select", "legalize", "translate"}) {
+      const std::string start = to_lower(before(message, ":"));
+      if (start != "cannot " + verb && start != "unable to " + verb + " instruction") continue;
+      if (const std::string operation = failed_operation(message); !operation.empty())
+        return FatalMessage{fmt::format("LLVM cannot {} {}", verb, operation)};
     }
     return FatalMessage{"LLVM error: " + normalise_message(message)};
   }
@@ -149,7 +166,8 @@ std::string_view error_in(Lines lines) {
   }
   // Clang indents the source lines that it quotes, which may hold any word.
   if (line.starts_with("  ") || contains(line, "warning: ") || contains(line, "note: ")) return {};
-  for (const auto* mark : {"error: ", "Error: ", "ERROR: ", "error   : ", "fatal   : "}) {
+  for (const auto* mark :
+       {"error in backend: ", "error: ", "Error: ", "ERROR: ", "error   : ", "fatal   : "}) {
     auto message = after(line, mark);
     // PoCL puts the place after the severity.
     if (contains(before(message, ": "), ".cl:") || contains(before(message, ": "), ".h:"))
@@ -162,7 +180,8 @@ std::string_view error_in(Lines lines) {
 }  // namespace
 
 std::string normalise_message(std::string_view text) {
-  for (const auto* tail : {" in function", " In function", " (aka ", "; did you mean", " [-W"})
+  for (const auto* tail :
+       {" (in function", " in function", " In function", " (aka ", "; did you mean", " [-W"})
     text = before(text, tail);
   std::string plain;
   while (!text.empty() && plain.size() < longest_text) {

@@ -17,20 +17,12 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-/// In an ordinary diagnostic, these say that the compiler has declined on purpose.
+/// In an error, fatal or not, these say that the compiler has declined on purpose.
 constexpr auto declining_words =
     names("unsupported", "not supported", "does not support", "not implemented", "unimplemented",
-          "exceeds limit", "exceeds the", "exceeding", "too large", "too much", "ran out of registers",
-          "requires the following spir-v extension", "recursion");
-
-/// Back ends state these limits through LLVM's fatal error, which is otherwise a crash.
-constexpr auto fatal_limits =
-    names("requires the following spir-v extension", "unable to meet spir-v requirements",
-          "circular dependency found in global variable set", "module has aliases",
-          "support for dynamic alloca introduced", "exceeds limit", "limit exceeded");
-
-/// OpenCL C has no odd integer widths. If valid source needs this, the optimiser has made them.
-constexpr std::string_view odd_width_extension = "_arbitrary_precision_integers";
+          "exceeds limit", "exceeds the", "limit exceeded", "too large", "too much", "ran out of registers",
+          "recursion", "circular dependency", "module has aliases", "support for dynamic alloca",
+          "unable to meet spir-v requirements");
 
 bool has_any(std::string_view line, std::span<const std::string_view> phrases) {
   const std::string lower = to_lower(line);
@@ -46,18 +38,25 @@ bool is_error(std::string_view line) {
   return !line.starts_with(' ') && to_lower(line).find("error: ") != npos && line.find("warning: ") == npos;
 }
 
-/// The words with which the compiler declined, if its first error is such; else empty.
-std::string_view stated_limit(std::string_view log, bool crashed) {
-  const auto lines = split_lines(log);
+/// Goes by the compiler's first error, where that is one that it gives on purpose.
+void recognise_deliberate_error(RunResult& run) {
+  const auto lines = split_lines(run.log);
   const auto first = std::ranges::find_if(lines, is_error);
-  if (first == lines.end()) return {};
-  const bool fatal = shows_crash(*first);
-  // A back end goes on after it has declined, with code that it never meant to handle; Clang's front end,
+  if (first == lines.end()) return;
+  // A back end goes on after it has declined, with code that it never meant to handle. Clang's front end,
   // whose errors have a place and no function, must survive its own.
-  const bool from_back_end = first->find("in function ") != npos || first->starts_with("error: ");
-  const bool declined =
-      fatal ? has_any(*first, fatal_limits) : has_any(*first, declining_words) && (!crashed || from_back_end);
-  return declined ? first->substr(to_lower(*first).find("error: ") + 7) : std::string_view();
+  const bool from_back_end =
+      shows_crash(*first) || first->find("in function ") != npos || first->starts_with("error: ");
+  if (is_crash(run.ending) && !from_back_end) return;
+  if (first->find(" SPV_") != npos) {
+    // It asks for an extension of SPIR-V. That is right for some sources, but standard OpenCL C needs none.
+    run.ending = Ending::Refused;
+  } else if (has_any(*first, declining_words) && first->find("libcall") == npos) {
+    // An "unsupported libcall" is an operation that the back end forgot to lower.
+    run.ending = Ending::OutOfResources;
+    run.detail =
+        fmt::format("the compiler declines: {:.200}", first->substr(to_lower(*first).find("error: ") + 7));
+  }
 }
 
 /// A shell reports its child's signal as 128 more.
@@ -87,12 +86,7 @@ void interpret(RunResult& run, int caught) {
       run.ending = Ending::Refused;
     }
   }
-  if (run.ending == Ending::Exited && run.log.find(odd_width_extension) != npos) {
-    run.ending = Ending::Refused;
-  } else if (const auto limit = stated_limit(run.log, is_crash(run.ending)); !limit.empty()) {
-    run.ending = Ending::OutOfResources;
-    run.detail = fmt::format("the compiler declines: {:.200}", limit);
-  }
+  if (is_crash(run.ending) || run.ending == Ending::Refused) recognise_deliberate_error(run);
   if (run.ending == Ending::Refused) run.build_log = std::exchange(run.log, {});
 }
 

@@ -123,6 +123,13 @@ TEST_F(Offline, EachEndOfACommandHasItsOutcome) {
        "crash: LLVM cannot select bswap"},
       {"echo 'case.cl:1:2: error: no such thing'; exit 1", "rejected: build fails: no such thing"},
       {"echo 'error: case.cl:1:2: in function k void (): unsupported dynamic alloca'; exit 1", "skipped"},
+      {"echo 'LLVM ERROR: unable to legalize instruction: %5:_(s33) = nsw G_ADD %3 (in function: k)'; exit 1",
+       "crash: LLVM cannot legalize G_ADD"},
+      {"echo 'LLVM ERROR: Cannot select: intrinsic %llvm.nvvm.shfl'; exit 1",
+       "crash: LLVM cannot select llvm.nvvm.shfl"},
+      {"echo 'LLVM ERROR: Module has aliases, which NVPTX does not support.'; exit 1", "skipped"},
+      {"echo 'fatal error: error in backend: it needs SPV_X'; exit 1",
+       "rejected: build fails: it needs SPV_X"},
       {"no-such-compiler", "inconclusive"},
       {"while :; do :; done", "hang"}};
   for (const auto& [script, start] : ends) {

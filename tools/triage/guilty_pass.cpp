@@ -3,7 +3,6 @@
 #include "corpus/printable.hpp"
 #include "corpus/text.hpp"
 #include "oracle/signature_frames.hpp"
-#include "oracle/signature_log.hpp"
 #include "tools/triage/investigate.hpp"
 
 namespace clobber {
@@ -62,8 +61,7 @@ std::string bisect_passes(Lab& lab, const Target& target, const Failure& failure
 }  // namespace
 
 std::string find_guilty_pass(Lab& lab, const Target& target, const Failure& failure, const SwitchBook& book) {
-  std::string pass = failure.run.stacks.empty() ? "" : running_pass(failure.run.stacks.front());
-  if (pass.empty()) pass = dumped_pass(failure.run.log);
+  std::string pass = failing_pass(failure.run);
   if (failure.judgement.outcome == Outcome::Hang) return pass;
   for (const PassSearch& search : book.pass_searches) {
     if (pass.empty() && is_for(search.platform, target))
