@@ -17,6 +17,7 @@ constexpr unsigned most_attempts = 3000;
 
 void damage(Builder& b, Case& test_case) {
   test_case.launches.clear();
+  test_case.notes.clear();
   // One fault at a time gets furthest into a compiler.
   const auto take = [&](gen::Feature kind) { return b.take(kind, b.features.used("crash-only") ? 30 : 100); };
   if (take("odd-constructs")) gen::add_odd_constructs(b, test_case.source);
@@ -27,9 +28,10 @@ void damage(Builder& b, Case& test_case) {
 GeneratedCase finish(const Builder& b, const GenerationRequest& request, Case test_case) {
   GeneratedCase result{std::move(test_case), b.features.used_names(), request.mode};
   result.test_case.name = gen::fill("seed_$", {request.seed});
-  result.test_case.notes = {{"seed", std::to_string(request.seed)},
-                            {"generator", std::to_string(generator_version)},
-                            {"features", gen::join(result.features, " ")}};
+  auto& notes = result.test_case.notes;
+  notes.insert(notes.begin(), {{"seed", std::to_string(request.seed)},
+                               {"generator", std::to_string(generator_version)},
+                               {"features", gen::join(result.features, " ")}});
   return result;
 }
 
@@ -54,10 +56,12 @@ DeviceProfile portable_device(const std::vector<std::string>& features) {
                        .max_item_sizes = {256, 256, 64},
                        .local_memory = 32768,
                        .constant_memory = 65536};
-  for (const std::string& name : features) {
-    const FeatureInfo& feature = gen::feature_table.at(gen::checked_feature_index(name));
+  std::vector<std::string> wanted = features;
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    const FeatureInfo& feature = gen::feature_table.at(gen::checked_feature_index(wanted[i]));
+    if (!feature.parent.empty()) wanted.emplace_back(feature.parent);
     if (!feature.needs.empty() && !device.has(feature.needs)) device.features.emplace_back(feature.needs);
-    const bool newer = name == "opencl-c-2" || feature.parent == "opencl-c-2" || name == "blocks";
+    const bool newer = feature.name == "opencl-c-2" || feature.name == "blocks";
     if (newer && !device.has_language(300)) {
       device.version = 300;
       device.language_versions.push_back(300);

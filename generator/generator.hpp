@@ -14,7 +14,7 @@
 namespace clobber {
 
 /// One seed gives one case for as long as this stays the same. It is a case's `generator` note.
-constexpr unsigned generator_version = 1;
+constexpr unsigned generator_version = 2;
 
 /// Something that a test may use. Names are stable, so they may be stored.
 struct FeatureInfo {
@@ -64,9 +64,9 @@ struct GeneratedCase {
   GenerationMode mode = GenerationMode::Defined;
 };
 
-/// The same request gives the same case on every machine. Safe to call from several threads. Throws InputError
-/// if `with` or `without` names no feature, if they contradict each other, or if the device lacks what a
-/// feature in `with` needs.
+/// The same request gives the same case on every machine. Safe to call from several threads. Throws
+/// InputError if `with` or `without` names no feature, if they contradict each other, or if the device lacks
+/// what a feature in `with` needs.
 GeneratedCase generate(const GenerationRequest& request);
 
 }  // namespace clobber

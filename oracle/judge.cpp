@@ -103,7 +103,7 @@ class Judge {
                        summary(case_, own.problem) +
                            (as_stated ? "; the output is what the file expects all the same" : ""));
       }
-      case Verdict::Unsupported: return unverified(own.problem);
+      case Verdict::Unsupported: return unverified(own.problem, own.caveat);
       case Verdict::Invalid: return of_invalid(generic, own.problem);
       case Verdict::Defined:
       case Verdict::Mismatch: break;
@@ -183,7 +183,7 @@ class Judge {
   }
 
   /// With no reference, only the file's expected values can tell.
-  Judgement unverified(const Problem& problem) const {
+  Judgement unverified(const Problem& problem, const std::string& caveat = {}) const {
     const std::string why = "the evaluator cannot tell: " + summary(case_, problem);
     Judgement judgement =
         cleared(Outcome::Inconclusive, finished() ? why : fmt::format("{}, but {}", failure_.title, why));
@@ -191,6 +191,8 @@ class Judge {
       const auto difference = compare(case_, stated_reference(case_), run_.launches);
       judgement = difference ? wrong(*difference) : cleared(Outcome::Pass, "as the file expects");
       judgement.detail += fmt::format(" (by the file's values alone; {})", why);
+      if (difference && !caveat.empty())
+        judgement = cleared(Outcome::Inconclusive, fmt::format("{}, but {}", difference->describe(), caveat));
     }
     judgement.unverified = true;
     return judgement;

@@ -140,6 +140,17 @@ inline constexpr auto feature_table = std::to_array<FeatureInfo>({
     {"work-group-functions", "work_group_reduce, scan, broadcast, any and all", "opencl-c-2",
      "__opencl_c_work_group_collective_functions", 50},
     {"sub-groups", "sub-group queries and collectives", "opencl-c-2", "__opencl_c_subgroups", 35},
+    // Memory consistency.
+    {"litmus", "a litmus test of the memory model, in place of a random kernel", "c11-atomics",
+     "__opencl_c_atomic_order_acq_rel", 12},
+    {"message-passing", "tests of release and acquire: MP, LB, S, WRC and ISA2", "litmus", "", 100},
+    {"store-buffering", "tests of seq_cst: SB, R, 2+2W, RWC and IRIW", "litmus",
+     "__opencl_c_atomic_order_seq_cst", 100},
+    {"coherence", "tests of one object: CoRR, CoWW, CoWR, CoRW and an exchange", "litmus", "", 70},
+    {"litmus-across-groups", "partners in different work-groups", "litmus", "", 70},
+    {"litmus-local", "objects in local memory", "litmus", "", 60},
+    {"litmus-fences", "fences between relaxed accesses", "litmus", "", 70},
+    {"litmus-stress", "other traffic before the test", "litmus", "", 50},
 
     // Launches and builds.
     {"several-dimensions", "launches in two and three dimensions", "", "", 30},

@@ -32,6 +32,8 @@ constexpr auto companions = std::to_array<Companions>({
     {"byte-access", "narrow-integers"},
     {"images", "vectors"},
     {"printf-vectors", "vectors"},
+    {"litmus-local", "barriers"},
+    {"litmus-local", "local-memory"},
     {"crash-only", "opencl-c-2"},
 });
 

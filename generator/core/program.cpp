@@ -7,6 +7,7 @@
 #include "generator/core/operations.hpp"
 #include "generator/core/places.hpp"
 #include "generator/core/shared.hpp"
+#include "generator/litmus/litmus.hpp"
 
 namespace clobber::gen {
 namespace {
@@ -144,11 +145,7 @@ void state_requirements(Builder& b, Case& test_case) {
   test_case.requirements.images = b.features.used("images");
 }
 
-}  // namespace
-
-Case write_program(Builder& b, unsigned size) {
-  Case test_case;
-  test_case.build_options = choose_options(b);
+void write_random_kernels(Builder& b, unsigned size, Case& test_case) {
   if (size == 0) size = b.take("large-kernel") ? b.random.between(40, 90) : b.random.between(5, 20);
   if (b.features.requested("large-kernel")) b.take("large-kernel");
   if (b.take("several-kernels")) {
@@ -156,6 +153,14 @@ Case write_program(Builder& b, unsigned size) {
     write_kernel(b, "first", size, test_case);
   }
   write_kernel(b, "k", size, test_case);
+}
+
+}  // namespace
+
+Case write_program(Builder& b, unsigned size) {
+  Case test_case;
+  test_case.build_options = choose_options(b);
+  if (!write_litmus_kernels(b, test_case)) write_random_kernels(b, size, test_case);
   state_requirements(b, test_case);
   test_case.source += b.program;
   return test_case;

@@ -84,6 +84,7 @@ Value Lowering::builtin(const clang::CallExpr* expression, bool used) {
   const auto arguments = operands({expression->getArgs(), expression->getNumArgs()});
   const size_t results = overload.result ? overload.result->lanes : 0;
   if (name == "prefetch") return {};
+  if (name.starts_with("atomic_")) check_orders(expression);
   // These alone may drop an operand without looking at it.
   if (name == "select" || name.starts_with("shuffle")) {
     for (const Value& argument : arguments) code_.require(argument);

@@ -50,7 +50,25 @@ bool has_local_variables(const FunctionDecl* function) {
   });
 }
 
+/// True for a memory order or scope that is given as an integer, not through its enumeration.
+bool is_numbered_order(const Expr* argument) {
+  const auto* wanted = argument->getType()->getAs<EnumType>();
+  if (wanted == nullptr) return false;
+  const Expr* bare = argument->IgnoreParenCasts();
+  if (const auto* choice = dyn_cast<ConditionalOperator>(bare))
+    bare = choice->getTrueExpr()->IgnoreParenCasts();
+  const auto* name = dyn_cast<DeclRefExpr>(bare);
+  if (name != nullptr && isa<EnumConstantDecl>(name->getDecl()))
+    return name->getDecl()->getDeclContext() != wanted->getDecl();
+  return bare->getType()->getAs<EnumType>() != wanted;
+}
+
 }  // namespace
+
+void Lowering::check_orders(const CallExpr* expression) {
+  if (llvm::any_of(expression->arguments(), is_numbered_order))
+    note_caveat("gives a memory order or scope as a number, which each compiler chooses for itself");
+}
 
 void Lowering::note_caveat(std::string_view what) {
   code_.routine([what](const Invocation& call) { call.machine.sensitivities.caveat = {call.site, what}; }, {},

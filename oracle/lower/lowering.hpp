@@ -104,6 +104,7 @@ class Lowering {
   // caveats.cpp
   void note_caveat(std::string_view what);
   void check_pointer_cast(const clang::CastExpr* expression, const Value& pointer);
+  void check_orders(const clang::CallExpr* expression);
   void check_promises(const clang::FunctionDecl* callee, const std::vector<Value>& arguments);
 
   // statements.cpp

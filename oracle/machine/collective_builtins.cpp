@@ -210,17 +210,14 @@ void wait_for_events(Calls calls) {
 }
 
 void barrier(Scope scope, Calls calls) {
-  // The values of Clang's CLK_*_MEM_FENCE and memory_scope_* constants.
-  enum : uint8_t { GlobalFence = 2, ImageFence = 4 };
-  enum : uint8_t { OwnItem = 0, OwnSubGroup = 4 };
   Machine& machine = calls[0].machine;
   const uint64_t flags = uniform(calls, 0).bits;
   machine.memory.fence(scope, flags);
-  const auto has_scope = [&](uint64_t named) {
-    return calls[0].in.size() > 1 && uniform(calls, 1).bits == named;
+  const auto has_scope = [&](MemoryScope named) {
+    return calls[0].in.size() > 1 && uniform(calls, 1).bits == static_cast<uint64_t>(named);
   };
-  if ((flags & (GlobalFence | ImageFence)) == ImageFence || has_scope(OwnItem) ||
-      (scope == Scope::Group && has_scope(OwnSubGroup)))
+  if ((flags & (InGlobal | InImages)) == InImages || has_scope(MemoryScope::WorkItem) ||
+      (scope == Scope::Group && has_scope(MemoryScope::SubGroup)))
     machine.sensitivities.caveat = {calls[0].site,
                                     "has a barrier that orders less than the race detector assumes"};
 }

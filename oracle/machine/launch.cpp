@@ -132,6 +132,20 @@ class Launcher {
   std::vector<std::pair<Reg, Word>> values_;
 };
 
+/// True if a launch is the one before it again, with nothing carried over. That is how litmus tests are run.
+bool repeats_last(const Program& program, const Case& test_case, const EvaluationOptions& options,
+                  size_t index) {
+  const auto& sizes = options.sub_group_sizes;
+  if (index == 0 || program.space_used[static_cast<size_t>(Space::Global)] != 0 ||
+      std::ranges::adjacent_find(sizes, std::not_equal_to()) != sizes.end())
+    return false;
+  const auto essence = [](const Launch& launch) {
+    return std::tie(launch.kernel, launch.dimensions, launch.global, launch.local, launch.offset,
+                    launch.arguments);
+  };
+  return essence(test_case.launches[index]) == essence(test_case.launches[index - 1]);
+}
+
 }  // namespace
 
 std::vector<ReferenceOutput> run_launches(Machine& machine, const Case& test_case,
@@ -139,21 +153,33 @@ std::vector<ReferenceOutput> run_launches(Machine& machine, const Case& test_cas
                                           const EvaluationOptions& options, const Variation& variation) {
   Scheduler(machine, {}, options.step_budget, machine.program.initialiser, [](WorkItem& /*item*/) {}).run();
   machine.memory.seal_constants();
+  machine.atomic_log = variation.atomic_log;
   std::vector<ReferenceOutput> outputs;
+  uint64_t launch_steps = 0;
   for (const Launch& launch : test_case.launches) {
     const size_t index = outputs.size();
     const uint32_t reported = index < options.sub_group_sizes.size() ? options.sub_group_sizes[index] : 0;
     machine.grid = {launch.dimensions, launch.global,
                     launch.local.value_or(chosen_group(launch, variation.large_groups)), launch.offset,
                     reported == 0 ? default_sub_group_size : reported};
+    if (variation.atomic_log != nullptr) variation.atomic_log->launch = index;
+    if (repeats_last(machine.program, test_case, options, index)) {
+      outputs.push_back(outputs.back());
+      // A device does the work again, but the cost of exploring is what the machine does.
+      if (variation.atomic_log == nullptr) machine.steps += launch_steps;
+      continue;
+    }
+    const uint64_t started = machine.steps;
     try {
       Launcher launcher(machine, launch, *std::ranges::find(kernels, launch.kernel, &KernelSignature::name));
       outputs.push_back(launcher.run(variation.schedule, options.step_budget));
+      launch_steps = machine.steps - started;
     } catch (Fault& fault) {
       fault.launch = index;
       throw;
     }
   }
+  if (variation.atomic_log != nullptr) variation.atomic_log->writers = machine.memory.writers;
   return outputs;
 }
 

@@ -10,6 +10,8 @@ struct Variation {
   Schedule schedule;
   /// Where the case leaves the local size to the driver: as large as fits, and not 1.
   bool large_groups = false;
+  /// If set, the run follows this log's plan and fills it in.
+  AtomicLog* atomic_log = nullptr;
 };
 
 /// The sub-group size when no target has reported one.

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "oracle/machine/atomic_log.hpp"
 #include "oracle/machine/memory.hpp"
 
 namespace clobber::machine {
@@ -45,10 +46,12 @@ struct PendingCopy {
   std::vector<Word> elements;
 };
 
-/// The families of atomic operations that one location has seen, a bit for each.
+/// The families of atomic operations that one location has seen, and their scopes, a bit for each.
 struct AtomicFamilies {
   uint16_t ever = 0;
   uint16_t since_fence = 0;
+  uint8_t scopes_ever = 0;
+  uint8_t scopes_since_fence = 0;
   uint32_t fence = 0;
 };
 
@@ -81,6 +84,8 @@ class Machine {
   Sensitivities sensitivities;
   /// By address.
   std::unordered_map<uint64_t, AtomicFamilies> atomic_families;
+  /// Null unless the run is logged.
+  AtomicLog* atomic_log = nullptr;
   /// Makes a work-item give way after each atomic.
   bool interleave = false;
   bool give_way = false;

@@ -102,6 +102,7 @@ Cells Memory::share(const Extent& extent, uint64_t address, uint64_t size, Acces
     return region.at(address);
   }
   ++(kind == AccessKind::Write ? shared_changes : shared_reads);
+  if (kind == AccessKind::Write) writers += stirred(address << 32 ^ access.item);
   if (const auto conflict =
           region.history.record(address - region.base, size, kind, access, ordering(region)))
     fail_race(extent, kind, *conflict);

@@ -90,6 +90,8 @@ class Memory {
   /// Counts accesses to shared memory, so that a loop which waits can be told from one which works.
   uint64_t shared_reads = 0;
   uint64_t shared_changes = 0;
+  /// A hash of which work-items have made plain writes to shared memory, and where.
+  uint64_t writers = 0;
 
  private:
   [[gnu::always_inline]] const Extent& checked(const WorkItem& item, Word pointer, uint64_t address,

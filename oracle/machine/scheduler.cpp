@@ -83,6 +83,7 @@ std::unique_ptr<WorkItem> Scheduler::start(uint32_t group, uint32_t local_number
   auto item = std::move(spares_.back());
   spares_.pop_back();
   item->position = entry_;
+  item->atomic_events = 0;
   item->local_number = local_number;
   item->number = group * members_.size() + local_number;
   item->local_id = Grid::coordinates(local_number, machine_.grid.local);
@@ -198,6 +199,7 @@ bool Scheduler::release(Scope scope, uint32_t first, uint32_t count, std::vector
     ready.push_back(item.local_number);
     ++item.position;
   }
+  if (machine_.atomic_log != nullptr) machine_.atomic_log->add_gathering(leader.number / members_.size());
   machine_.sensitivities.group_shape = true;
   machine_.sensitivities.sub_groups |= scope == Scope::SubGroup;
   machine_.memory.enter(leader, machine_.grid.sub_group_size);

@@ -118,6 +118,14 @@ constexpr uint64_t normalised(Scalar type, uint64_t bits) {
   return is_signed(type) ? sign_extend(type, bits) : bits << spare >> spare;
 }
 
+/// SplitMix64's step, for hashes whose collisions can be ignored.
+constexpr uint64_t stirred(uint64_t bits) {
+  bits += 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
 /// The tag of an integer that is computed from the bits of a value with this tag.
 constexpr Tag as_number(Tag of) {
   if (tag::is_exact(of)) return tag::exact;

@@ -31,6 +31,9 @@ struct WorkItem {
   /// The positions of the Call instructions that it is inside.
   std::vector<uint32_t> calls;
 
+  /// How many of its atomics and fences have been logged.
+  uint32_t atomic_events = 0;
+
   uint32_t number = 0;
   uint32_t local_number = 0;
   Size3 local_id{};

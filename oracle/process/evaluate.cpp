@@ -7,6 +7,8 @@
 #include "oracle/frontend/kernels.hpp"
 #include "oracle/lower/lower.hpp"
 #include "oracle/lower/survey.hpp"
+#include "oracle/machine/contention.hpp"
+#include "oracle/machine/exploration.hpp"
 #include "oracle/machine/launch.hpp"
 #include "oracle/machine/trace.hpp"
 #include "oracle/process/launch_check.hpp"
@@ -80,6 +82,7 @@ class Evaluator {
     Machine machine(lowered.program);
     const auto keep_findings = [&] {
       grid_ = machine.grid;
+      last_steps_ = machine.steps;
       seen_ = machine.sensitivities;
       if (evaluation_.steps != 0) return;
       evaluation_.steps = machine.steps;
@@ -119,8 +122,11 @@ class Evaluator {
       }
     }
     evaluation_.uses_sub_groups = seen_.sub_groups;
-    if (seen_.caveat)
-      evaluation_.caveat = fmt::format("line {} {}", site(seen_.caveat->site).line, seen_.caveat->what);
+    if (seen_.caveat) note(*seen_.caveat);
+  }
+
+  void note(const Caveat& caveat) {
+    evaluation_.caveat = fmt::format("line {} {}", site(caveat.site).line, caveat.what);
   }
 
   /// The difference that a variation makes to the results.
@@ -155,17 +161,69 @@ class Evaluator {
              plain_.order_matters);
       }
       if (difference)
-        fail(ProblemKind::OrderDependence, "the order of atomics", *difference, first.atomic_order);
+        fail(ProblemKind::OrderDependence, "the order in which atomics are seen", *difference,
+             first.atomic_order);
     }
     if (!first.atomic_order) return;
+    const SiteId suspect = *first.atomic_order;
+    if (explore(plain_, suspect) && (!plain_.order_matters || explore(reversed_, suspect))) return;
+    shuffle(suspect);
+  }
+
+  void require_same(const lower::Lowered& lowered, const Variation& variation, SiteId suspect) {
+    if (const auto difference = effect_of(lowered, variation))
+      fail(ProblemKind::OrderDependence, "the order in which atomics are seen", *difference, suspect);
+    if (seen_.caveat) note(*seen_.caveat);
+  }
+
+  /// True if every execution that the memory model allows was tried.
+  bool explore(const lower::Lowered& lowered, SiteId suspect) {
+    constexpr uint64_t steps_for_exploring = 100'000'000;
+    constexpr uint64_t most_attempts = 500;
+    AtomicLog first;
+    attempt(lowered, {.atomic_log = &first});
+    uint64_t cost = last_steps_ + 1;
+    for (const Launch& launch : case_.launches) {
+      for (const Argument& argument : launch.arguments) cost += argument.size() / 16;
+    }
+    // An impossible execution may never end.
+    EvaluationOptions options = options_;
+    options.step_budget = std::min(options.step_budget, 16 * last_steps_ + 100'000);
+    const auto guess = [&](AtomicLog& log) {
+      Machine machine(lowered.program);
+      run_launches(machine, case_, kernels_, options, {.atomic_log = &log});
+    };
+    const auto check = [&](AtomicLog& log) { require_same(lowered, {.atomic_log = &log}, suspect); };
+    // Through a program-scope variable, one launch's execution could combine with another's.
+    const bool launches_are_separate =
+        case_.launches.size() == 1 || lowered.program.space_used[static_cast<size_t>(Space::Global)] == 0;
+    return explore_atomics(first, std::min(most_attempts, steps_for_exploring / cost), {guess, check}) &&
+           launches_are_separate;
+  }
+
+  /// Tries some interleavings, which is enough only where the memory model allows nothing else.
+  void shuffle(SiteId suspect) {
+    using enum Schedule::Order;
     constexpr uint64_t steps_for_shuffles = 20'000'000;
     constexpr uint64_t most_shuffles = 16;
-    const uint64_t shuffles = std::min(most_shuffles, steps_for_shuffles / evaluation_.steps);
-    for (uint64_t seed = plain_.order_matters ? 1 : 0; seed <= shuffles; ++seed) {
-      const Variation variation = seed == 0 ? falling : Variation{{Schedule::Order::Shuffled, seed}};
-      if (const auto difference = effect_of(plain_, variation))
-        fail(ProblemKind::OrderDependence, "the order of atomics", *difference, first.atomic_order);
+    std::vector<Schedule> schedules{{Rising}, {Falling}};
+    for (uint64_t seed = 1; seed <= std::min(most_shuffles, steps_for_shuffles / evaluation_.steps); ++seed)
+      schedules.push_back({Shuffled, seed});
+    std::optional<SiteId> weak;
+    for (const Schedule& schedule : schedules) {
+      AtomicLog log;
+      require_same(plain_, {.schedule = schedule, .atomic_log = &log}, suspect);
+      const Contention contention(log);
+      if (!weak) weak = log.full() ? suspect : contention.weak_access();
+      if (const auto rare = schedule.order == Rising ? contention.rare_interleaving() : std::nullopt)
+        note({*rare, "has an atomic whose interleavings with other work-items' are too many to try"});
     }
+    if (!weak) return;
+    // So that not even the file's expected values can blame a device.
+    note({*weak, "has an atomic that may see a weak order"});
+    throw Fault{ProblemKind::NotModelled,
+                "work-items may see these atomics in different orders, and not all of those can be tried",
+                {{*weak}}};
   }
 
   Site site(SiteId id) const {
@@ -202,6 +260,7 @@ class Evaluator {
   const lower::Lowered* current_ = &plain_;
   Grid grid_;
   Sensitivities seen_;
+  uint64_t last_steps_ = 0;
 };
 
 }  // namespace

@@ -114,7 +114,7 @@ TEST(Generator, ASeedGivesTheSameCaseEverywhere) {
     if (seed % 10 == 0) request.mode = GenerationMode::CrashOnly;
     all += generate(request).test_case.source;
   }
-  EXPECT_EQ(stable_hash(all), 11255742757890346633U);
+  EXPECT_EQ(stable_hash(all), 8219221935738668411U);
 }
 
 TEST(Generator, CasesSurviveTheFileFormat) {

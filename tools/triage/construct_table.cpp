@@ -26,6 +26,7 @@ constexpr auto table = std::to_array<Entry>({
     {"attribute:", 2, "the {} attribute"},
     {"option:", 2, "{}"},
     {"atomic", 3, "an atomic"},
+    {"order:", 4, "{} memory ordering", {"atomic"}},
     {"sub-group", 4, "a sub-group function"},
     {"work-group-function", 4, "a work-group function"},
     {"async-copy", 4, "an async copy"},

@@ -166,6 +166,8 @@ class Finder {
   }
 
   void note_use(const Node& name) {
+    constexpr std::string_view order = "memory_order_";
+    if (name.text.starts_with(order)) add("order:" + name.text.substr(order.size()));
     if (!name.referent || name.is_written) return;
     const Node& variable = nodes_[*name.referent];
     if (variable.kind != NodeKind::Variable || &root(variable) != &root(name)) return;
