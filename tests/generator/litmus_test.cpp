@@ -25,7 +25,12 @@ Case litmus(const gen::LitmusShape& shape, std::vector<std::string> with,
     Case made =
         generate({.seed = seed, .device = generic_device(), .with = with, .without = without}).test_case;
     made.launches.resize(1);
-    if (!made.note("env")) made.launches[0].global = *made.launches[0].local;
+    if (Launch& launch = made.launches[0]; !made.note("env")) {
+      launch.global = *launch.local;
+      Argument& verdicts = launch.arguments.back();
+      verdicts.count = launch.global[0];
+      verdicts.input.resize(verdicts.size());
+    }
     if (made.source.find("test " + std::string(shape.name) + ":") != std::string::npos) return made;
   }
 }
