@@ -21,11 +21,11 @@ namespace fs = std::filesystem;
 constexpr std::array presets = {
     Preset{"clang", "amdgpu", "Clang AMDGPU",
            "-x cl --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fintegrated-cc1 -fno-crash-diagnostics "
-           "{options} -S {source} -o /dev/null",
+           "{options} -S {source} -o case.s",
            true},
     Preset{"clang", "nvptx", "Clang NVPTX",
            "-x cl --target=nvptx64-nvidia-nvcl -march=sm_70 -fintegrated-cc1 -fno-crash-diagnostics "
-           "{options} -S {source} -o /dev/null"},
+           "{options} -S {source} -o case.s"},
     Preset{
         "clang", "spirv", "Clang SPIR-V",
         "-x cl --target=spirv64 -fintegrated-cc1 -fno-crash-diagnostics {options} -c {source} -o case.spv"},

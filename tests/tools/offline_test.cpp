@@ -110,6 +110,7 @@ TEST_F(Offline, AClangCrashIsTrackedAndExported) {
               HasSubstr("\nclang-19 -x cl --target=amdgcn-amd-amdhsa -mcpu=gfx90a"));
   EXPECT_EQ(run_repro(), 1);
   EXPECT_EQ(run_repro({"true"}), 0);
+  EXPECT_EQ(run_repro({"false"}), 2);
   EXPECT_EQ(run_repro({"no-such-compiler"}), 2);
 }
 

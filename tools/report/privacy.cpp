@@ -39,7 +39,7 @@ bool starts_path(std::string_view before) {
 }
 
 std::string cut_path(std::string_view path) {
-  constexpr std::array system{"/usr/", "/lib/", "/lib64/", "/bin/", "/etc/"};
+  constexpr std::array system{"/usr/", "/lib/", "/lib64/", "/bin/", "/etc/", "/dev/null"};
   const size_t last = path.rfind('/');
   if (last == 0 || std::ranges::any_of(system, [&](auto folder) { return path.starts_with(folder); })) {
     return std::string(path);
