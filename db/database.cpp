@@ -4,8 +4,11 @@
 #include <SQLiteCpp/Statement.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 #include <thread>
 
@@ -50,6 +53,35 @@ Value value_of(const SQLite::Column& column) {
   return column.getString();
 }
 
+/// Whether a writer has the file open in WAL mode, or was killed while it had.
+bool has_log(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return std::filesystem::exists(std::filesystem::canonical(file, ignored) += "-wal", ignored);
+}
+
+/// WAL needs memory that all users of the file share (sqlite.org/wal.html), which two machines do not have.
+bool may_be_on_network(const std::filesystem::path& file) {
+  constexpr std::array<uint32_t, 14> kinds{
+      0x6969,      // NFS
+      0x517b,      // SMB
+      0xfe534d42,  // SMB2
+      0xff534d42,  // CIFS
+      0x5346414f,  // OpenAFS
+      0x6b414653,  // Linux's AFS
+      0x00c36400,  // Ceph
+      0x01021997,  // 9P
+      0x01161970,  // GFS2
+      0x0bd00bd0,  // Lustre
+      0x47504653,  // GPFS
+      0x19830326,  // BeeGFS
+      0xaad7aaea,  // PanFS
+      0x65735546,  // FUSE: SSHFS, GlusterFS and others
+  };
+  struct statfs volume{};
+  return ::statfs(file.c_str(), &volume) == 0 &&
+         std::ranges::count(kinds, static_cast<uint32_t>(volume.f_type)) != 0;
+}
+
 /// A URI, so that no name has a meaning of its own to SQLite, as ":memory:" has.
 std::string uri_of(const std::filesystem::path& file, Access access) {
   const auto path = std::filesystem::absolute(file);
@@ -59,16 +91,16 @@ std::string uri_of(const std::filesystem::path& file, Access access) {
   }
   // A reader of a WAL database makes an index file beside it. Where it cannot, and no writer has left a log,
   // SQLite reads the file only as an immutable one.
-  const bool frozen = access == Access::Read && ::access(path.parent_path().c_str(), W_OK) != 0 &&
-                      ::access((path.string() + "-wal").c_str(), F_OK) != 0;
+  const bool frozen =
+      access == Access::Read && ::access(path.parent_path().c_str(), W_OK) != 0 && !has_log(path);
   return frozen ? uri + "?immutable=1" : uri;
 }
 
 /// The change of journal mode does not wait for other connections, as other statements do.
-void use_write_ahead_log(SQLite::Database& connection) {
+void set_journal_mode(SQLite::Database& connection, const std::string& mode) {
   constexpr std::chrono::milliseconds pause{20};
   for (auto left = lock_patience; left.count() > 0; left -= pause) {
-    if (connection.tryExec("PRAGMA journal_mode = WAL") != SQLITE_BUSY) return;
+    if (connection.tryExec("PRAGMA journal_mode = " + mode) != SQLITE_BUSY) return;
     std::this_thread::sleep_for(pause);
   }
 }
@@ -125,13 +157,18 @@ Database& Database::operator=(Database&&) noexcept = default;
 
 void Database::open(Access access) {
   // A reader asks for write access too, because only then does it remove the log's files when it closes.
-  // SQLite falls back to reading where the file is protected.
-  const int flags =
-      SQLite::OPEN_URI | SQLite::OPEN_READWRITE | (access == Access::Create ? SQLite::OPEN_CREATE : 0);
+  // SQLite falls back to reading where the file is protected. Another's log is left alone.
+  const bool guest = access == Access::Read && has_log(file_);
+  const int flags = SQLite::OPEN_URI | (guest ? SQLite::OPEN_READONLY : SQLite::OPEN_READWRITE) |
+                    (access == Access::Create ? SQLite::OPEN_CREATE : 0);
   connection_ = std::make_unique<SQLite::Database>(uri_of(file_, access), flags,
                                                    static_cast<int>(lock_patience.count()));
   if (checked_version(access) < std::ssize(migrations())) migrate(access);
-  if (access != Access::Read) use_write_ahead_log(*connection_);
+  if (access != Access::Read) {
+    // A shard's snapshot is replaced as one file, so it must have no log beside it.
+    const bool shared = may_be_on_network(file_) || !query("SELECT 1 FROM shard").empty();
+    set_journal_mode(*connection_, shared ? "DELETE" : "WAL");
+  }
   connection_->exec(access == Access::Read ? "PRAGMA query_only = ON"
                                            : "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "db/bugs.hpp"
+#include "db/stamp.hpp"
 
 namespace clobber::db {
 namespace {
@@ -37,6 +38,21 @@ std::vector<Finding> select_findings(Database& database, const std::string& clau
   throw InputError(fmt::format("there is no finding {}; `clobber bugs show ID` lists a bug's", finding));
 }
 
+/// Deletes the findings whose ids `selection` gives.
+void drop_findings(Database& database, std::string_view selection, const Row& parameters) {
+  // A stray that is forgotten has no hit to count twice; at worst a merge brings it back.
+  constexpr unsigned strays_remembered = 10'000;
+  Transaction transaction(database);
+  database.query(fmt::format("INSERT OR REPLACE INTO dropped (key, bug, campaign, moved) "
+                             "SELECT key, bug, campaign, moved FROM findings WHERE id IN ({})",
+                             selection),
+                 parameters);
+  database.query(fmt::format("DELETE FROM findings WHERE id IN ({})", selection), parameters);
+  database.query("DELETE FROM dropped WHERE bug IS NULL AND id <= (SELECT max(id) FROM dropped) - ?",
+                 {strays_remembered});
+  transaction.commit();
+}
+
 }  // namespace
 
 Id add_finding(Database& database, const Finding& finding, const FindingCase& texts) {
@@ -68,8 +84,8 @@ void move_finding(Database& database, Id finding, Id bug, Author author) {
   Transaction transaction(database);
   const Finding old = get_finding(database, finding);
   if (old.pinned && author != Author::User) return;
-  database.query("UPDATE findings SET bug = ?, pinned = ? WHERE id = ?",
-                 {bug, author == Author::User, finding});
+  database.query("UPDATE findings SET bug = ?, pinned = ?, moved = max(?, moved + 1) WHERE id = ?",
+                 {bug, author == Author::User, stamp(), finding});
   if (old.bug != bug) {
     add_hits(database, bug, old.campaign, 1, old.time);
     if (old.bug) add_hits(database, *old.bug, old.campaign, -1, old.time);
@@ -83,18 +99,17 @@ void move_finding(Database& database, Id finding, Id bug, Author author) {
 }
 
 void trim_duplicates(Database& database, Id bug, unsigned kept) {
-  database.query(
-      "DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE bug = ?1 AND state = 'duplicate' AND "
-      "NOT pinned AND id IS NOT (SELECT finding FROM bugs WHERE id = ?1) ORDER BY id LIMIT -1 OFFSET ?2)",
-      {bug, kept});
+  drop_findings(database,
+                "SELECT id FROM findings WHERE bug = ?1 AND state = 'duplicate' AND NOT pinned AND "
+                "id IS NOT (SELECT finding FROM bugs WHERE id = ?1) ORDER BY id LIMIT -1 OFFSET ?2",
+                {bug, kept});
 }
 
 void trim_strays(Database& database, Id build, FindingState state, unsigned kept) {
-  database.query(
-      "DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE state = ? AND build = ? AND bug IS "
-      "NULL "
-      "ORDER BY id DESC LIMIT -1 OFFSET ?)",
-      {state, build, kept});
+  drop_findings(database,
+                "SELECT id FROM findings WHERE state = ? AND build = ? AND bug IS NULL "
+                "ORDER BY id DESC LIMIT -1 OFFSET ?",
+                {state, build, kept});
 }
 
 Finding get_finding(Database& database, Id id) {

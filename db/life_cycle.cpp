@@ -2,13 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "db/stamp.hpp"
+
 namespace clobber::db {
 namespace {
 
-void record(Database& database, Id bug, const Event& event) {
+void record(Database& database, Id bug, const Event& event, std::optional<Id> other = {}) {
   database.query(
-      "INSERT INTO events (key, bug, build, time, author, status, text) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {random_key(), bug, event.build, event.time, event.author, event.status, event.text});
+      "INSERT INTO events (key, bug, build, time, author, status, text, other) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      {random_key(), bug, event.build, event.time, event.author, event.status, event.text, other});
+}
+
+void stamp_status(Database& database, Id bug, Author author) {
+  database.query(fmt::format("UPDATE bugs SET {0} = max(?, {0} + 1) WHERE id = ?",
+                             author == Author::User ? "decided" : "revised"),
+                 {stamp(), bug});
 }
 
 }  // namespace
@@ -22,14 +31,17 @@ void add_event(Database& database, Id bug, const Event& event) {
     const bool has_link = event.status == Status::Reported && !event.text.empty();
     database.query("UPDATE bugs SET status = ?, link = ?, duplicate_of = NULL WHERE id = ?",
                    {event.status, has_link ? event.text : old.link, bug});
+    stamp_status(database, bug, event.author);
   }
   transaction.commit();
 }
 
 std::vector<Event> list_events(Database& database, Id bug) {
   std::vector<Event> events;
-  for (const Row& row : database.query(
-           "SELECT time, author, status, build, text FROM events WHERE bug = ? ORDER BY time, id", {bug})) {
+  for (const Row& row :
+       database.query("SELECT time, author, status, build, text || coalesce(' ' || other, '') FROM events "
+                      "WHERE bug = ? ORDER BY time, id",
+                      {bug})) {
     Event& event = events.emplace_back();
     unpack(row, event.time, event.author, event.status, event.build, event.text);
   }
@@ -37,8 +49,8 @@ std::vector<Event> list_events(Database& database, Id bug) {
 }
 
 void set_title(Database& database, Id bug, const std::string& title) {
-  database.query("UPDATE bugs SET manual_title = nullif(?, '') WHERE id = ?",
-                 {title, get_bug(database, bug).id});
+  database.query("UPDATE bugs SET manual_title = nullif(?, ''), titled = max(?, titled + 1) WHERE id = ?",
+                 {title, stamp(), get_bug(database, bug).id});
 }
 
 void merge_bugs(Database& database, Id duplicate, Id original, Author author) {
@@ -47,10 +59,11 @@ void merge_bugs(Database& database, Id duplicate, Id original, Author author) {
   if (root == get_bug(database, duplicate).id) {
     throw InputError(fmt::format("bugs {} and {} are one bug already", duplicate, original));
   }
-  database.query("UPDATE bugs SET status = 'duplicate', duplicate_of = ?1 WHERE id = ?2 OR duplicate_of = ?2",
-                 {root, duplicate});
-  record(database, duplicate,
-         {.author = author, .status = Status::Duplicate, .text = fmt::format("of bug {}", root)});
+  database.query("UPDATE bugs SET status = 'duplicate', duplicate_of = ? WHERE id = ?", {root, duplicate});
+  stamp_status(database, duplicate, author);
+  database.query("UPDATE bugs SET duplicate_of = ?, revised = max(?, revised + 1) WHERE duplicate_of = ?",
+                 {root, stamp(), duplicate});
+  record(database, duplicate, {.author = author, .status = Status::Duplicate, .text = "of bug"}, root);
   transaction.commit();
 }
 
@@ -80,7 +93,7 @@ Id split_bug(Database& database, const std::vector<Id>& findings) {
   if (!get_bug(database, old.id).finding) {
     throw InputError(fmt::format("bug {} would have no finding left; leave one out", old.id));
   }
-  record(database, id, {.text = fmt::format("split from bug {}", old.id)});
+  record(database, id, {.text = "split from bug"}, old.id);
   transaction.commit();
   return id;
 }

@@ -7,7 +7,8 @@ namespace {
 
 // Times are seconds since 1970, and lists have one name to a line. The structs that mirror these tables say
 // what the columns mean. Each table has a key that is the same in every database, and each count belongs to
-// one campaign, so that two databases can be joined without counting anything twice.
+// one campaign, so that two databases can be joined without counting anything twice. For stamps,
+// see stamp.hpp.
 constexpr const char* first_schema = R"sql(
 CREATE TABLE builds (
   id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
@@ -48,7 +49,9 @@ CREATE TABLE bugs (
   signature TEXT NOT NULL, title TEXT NOT NULL, guilty_pass TEXT NOT NULL,
   finding INTEGER REFERENCES findings, first_seen INTEGER NOT NULL,
   manual_title TEXT, status TEXT NOT NULL DEFAULT 'open', link TEXT NOT NULL DEFAULT '',
-  duplicate_of INTEGER REFERENCES bugs
+  duplicate_of INTEGER REFERENCES bugs,
+  -- Stamps: of a person's last status or merge, of Clobber's last, and of the manual title.
+  decided INTEGER NOT NULL DEFAULT 0, revised INTEGER NOT NULL DEFAULT 0, titled INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX bugs_by_original ON bugs (duplicate_of);
 
@@ -59,10 +62,18 @@ CREATE TABLE findings (
   outcome TEXT NOT NULL, stage TEXT NOT NULL, signature TEXT NOT NULL, detail TEXT NOT NULL,
   rules INTEGER NOT NULL, unverified INTEGER NOT NULL, attempts INTEGER NOT NULL, repeats INTEGER NOT NULL,
   constructs TEXT NOT NULL, cures TEXT NOT NULL, affected TEXT NOT NULL,
-  pinned INTEGER NOT NULL DEFAULT 0
+  pinned INTEGER NOT NULL DEFAULT 0,
+  moved INTEGER NOT NULL DEFAULT 0  -- The stamp of its last change of bug.
 );
 CREATE INDEX findings_by_bug ON findings (bug, state);
 CREATE INDEX findings_by_state ON findings (state, build);
+
+-- What is left of deleted findings, so that an older copy of one is not taken for news.
+CREATE TABLE dropped (
+  id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
+  bug INTEGER REFERENCES bugs, campaign INTEGER REFERENCES campaigns, moved INTEGER NOT NULL
+);
+CREATE INDEX dropped_by_bug ON dropped (bug);
 
 -- The long texts, apart so that a scan of the findings stays short.
 CREATE TABLE cases (
@@ -100,9 +111,15 @@ CREATE TABLE switches (
 CREATE TABLE events (
   id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
   bug INTEGER NOT NULL REFERENCES bugs, build INTEGER REFERENCES builds, time INTEGER NOT NULL,
-  author TEXT NOT NULL, status TEXT, text TEXT NOT NULL
+  author TEXT NOT NULL, status TEXT, text TEXT NOT NULL,
+  other INTEGER REFERENCES bugs  -- Its number ends the text.
 );
 CREATE INDEX events_by_bug ON events (bug);
+
+-- One row in a shard's snapshot, and none elsewhere.
+CREATE TABLE shard (
+  number INTEGER NOT NULL, count INTEGER NOT NULL, first_campaign INTEGER NOT NULL, writer TEXT NOT NULL
+);
 )sql";
 
 }  // namespace
