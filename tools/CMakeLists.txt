@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-clobber_sources(sources cli core campaign triage regress report)
+clobber_sources(sources cli core campaign cluster triage regress report)
 add_library(tools STATIC ${sources})
 target_link_libraries(tools PUBLIC reducer oracle generator db runner corpus Threads::Threads
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

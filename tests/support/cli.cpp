@@ -5,27 +5,20 @@
 #include <nlohmann/json.hpp>
 
 #include "corpus/files.hpp"
+#include "corpus/shell_word.hpp"
 #include "corpus/text.hpp"
 #include "tests/support/files.hpp"
 
 namespace clobber::testing {
-namespace {
-
-std::string shell_word(const std::string& word) {
-  std::string text = " '";
-  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
-  return text + "'";
-}
-
-}  // namespace
 
 CommandResult run_program(const std::vector<std::string>& command, const std::filesystem::path& folder,
                           const std::vector<std::string>& environment) {
   const TemporaryFolder streams;
-  std::string line = "exec env -C" + shell_word(folder);
-  for (const auto& word : environment) line += shell_word(word);
-  for (const auto& word : command) line += shell_word(word);
-  line += " </dev/null >" + shell_word(streams.path() / "out") + " 2>" + shell_word(streams.path() / "err");
+  std::string line = "exec env -C " + shell_word(folder.string());
+  for (const auto& word : environment) line += " " + shell_word(word);
+  for (const auto& word : command) line += " " + shell_word(word);
+  line += " </dev/null >" + shell_word((streams.path() / "out").string()) + " 2>" +
+          shell_word((streams.path() / "err").string());
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(streams.path() / "out"),
           read_text(streams.path() / "err")};

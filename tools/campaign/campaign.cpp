@@ -1,13 +1,13 @@
 #include "tools/campaign/campaign.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <future>
 
 #include "generator/generator.hpp"
 #include "tools/campaign/memory.hpp"
+#include "tools/cluster/allowance.hpp"
 #include "tools/triage/rebucket.hpp"
 
 namespace clobber {
@@ -17,11 +17,11 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds tick{200};
 
-/// As many as half of the machine's memory holds, up to one for each target and a few for switches.
+/// As many as half of our memory holds, up to one for each target and a few for switches.
 unsigned warm_workers_for(const CampaignSettings& settings) {
   constexpr uint64_t worker_size = uint64_t{250} << 20;
-  const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  return std::clamp<uint64_t>(memory / 2 / worker_size / settings.jobs, 2, 3 * settings.targets.size() + 2);
+  return std::clamp<uint64_t>(memory_allowance() / 2 / worker_size / settings.jobs, 2,
+                              3 * settings.targets.size() + 2);
 }
 
 std::vector<db::SteeringState> stored_steering(db::Database& database, const CampaignSettings& settings) {

@@ -41,15 +41,6 @@ void print_line(std::FILE* stream, const std::string& text) {
   std::fflush(stream);
 }
 
-JsonLine bug_json(std::string_view event, const db::Bug& bug) {
-  return JsonLine()
-      .add("event", event)
-      .add("id", bug.id)
-      .add("target", bug.target)
-      .add("outcome", bug.outcome)
-      .add("title", bug.title);
-}
-
 JsonLine& add_tally(JsonLine& line, const db::Tally& t) {
   line.add("kernels", t.kernels)
       .add("builds", t.builds)
@@ -111,6 +102,15 @@ JsonLine summary_json(const CampaignResult& result) {
 }
 
 }  // namespace
+
+JsonLine bug_json(std::string_view event, const db::Bug& bug) {
+  return JsonLine()
+      .add("event", event)
+      .add("id", bug.id)
+      .add("target", bug.target)
+      .add("outcome", bug.outcome)
+      .add("title", bug.title);
+}
 
 Console::Console(Format format, std::optional<Seconds> time)
     : format_(format), time_(time), live_(is_live_terminal()) {}

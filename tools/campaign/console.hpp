@@ -3,8 +3,12 @@
 #include <mutex>
 
 #include "tools/campaign/campaign.hpp"
+#include "tools/cli/json_line.hpp"
 
 namespace clobber {
+
+/// The `--json` line that announces a bug.
+JsonLine bug_json(std::string_view event, const db::Bug& bug);
 
 /// Shows a campaign. Bugs and the summary go to standard output, as text or as JSON. Progress and notices go
 /// to standard error: on a terminal as one line that is redrawn, elsewhere as a line now and then.

@@ -14,6 +14,7 @@ void queue_waiting(Commons& commons, db::Database& database, Analyser& analyser,
   const db::FindingFilter filter{.state = db::FindingState::Waiting,
                                  .target = commons.settings.targets[target].name};
   for (const db::Finding& finding : db::list_findings(database, filter)) {
+    if (!commons.settings.takes_up(finding)) continue;
     const Failure failure = stored_failure(finding, db::get_case(database, finding.id));
     Pending pending{.finding = finding.id,
                     .arm = {target, finding.source},

@@ -12,8 +12,6 @@ using Fate = TestReport::Fate;
 constexpr unsigned troubles_before_checkup = 8;
 constexpr std::chrono::minutes rest{5};
 
-std::string cause_of(db::Id bug) { return "bug-" + std::to_string(bug); }
-
 uint64_t db::Tally::* count_of(const TestReport& report) {
   if (report.fate == Fate::Slow) return &db::Tally::slow;
   switch (report.outcome) {

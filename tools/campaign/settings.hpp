@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "db/findings.hpp"
 #include "tools/triage/lab.hpp"
@@ -30,6 +31,8 @@ struct CampaignSettings {
   std::vector<Case> corpus;
   /// Which of Generated, Mutant and CrashOnly to draw on.
   std::vector<db::Source> sources;
+  /// Which of the findings that wait in the database are this campaign's to reduce.
+  std::function<bool(const db::Finding&)> takes_up = [](const db::Finding&) { return true; };
 };
 
 }  // namespace clobber

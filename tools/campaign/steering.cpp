@@ -21,6 +21,8 @@ constexpr double blameless = 1;
 
 }  // namespace
 
+std::string cause_of(db::Id bug) { return "bug-" + std::to_string(bug); }
+
 // The stored names are "tests", "rate FEATURE", "pressure CAUSE", "unseen CAUSE" and "evidence CAUSE
 // FEATURE".
 Steering::Steering(const db::SteeringState& stored) {
@@ -46,6 +48,19 @@ db::SteeringState Steering::state() const {
       state["evidence " + name + " " + feature] = evidence;
   }
   return state;
+}
+
+void Steering::absorb(const Steering& other, const std::map<db::Id, db::Id>& bugs) {
+  std::map<std::string, std::string> our_names;
+  for (const auto& [theirs, ours] : bugs) our_names[cause_of(theirs)] = cause_of(ours);
+  const bool wiser = other.tests_ > tests_;
+  for (const auto& [name, cause] : other.causes_) {
+    const std::string& our_name = our_names.try_emplace(name, name).first->second;
+    if (wiser || !causes_.contains(our_name)) causes_[our_name] = cause;
+  }
+  if (!wiser) return;
+  tests_ = other.tests_;
+  rates_ = other.rates_;
 }
 
 void Steering::note_test(const db::Names& features) {

@@ -10,6 +10,9 @@ namespace clobber {
 
 using Bias = std::map<std::string, double, std::less<>>;
 
+/// A bug's name as a cause.
+std::string cause_of(db::Id bug);
+
 /// Learns which of the generator's features lead one target to what is known already, and lowers them.
 ///
 /// A cause is anything that wastes time: a known bug, or slow compiles. Each hit is evidence about the
@@ -23,6 +26,9 @@ class Steering {
 
   explicit Steering(const db::SteeringState& stored = {});
   db::SteeringState state() const;
+  /// Takes in what another database has learnt; `bugs` gives our id for each of its own. Where both know a
+  /// thing, the one that has seen more tests is believed.
+  void absorb(const Steering& other, const std::map<db::Id, db::Id>& bugs);
 
   /// For every generated test, whatever came of it.
   void note_test(const db::Names& features);

@@ -128,6 +128,19 @@ Command& Command::footer(const std::string& text) {
 
 CommandOutline Command::outline() const { return outline_of(*app_); }
 
+std::function<std::vector<std::string>()> Command::recorder() const {
+  return [options = app_->get_options()] {
+    std::vector<std::string> words;
+    for (const CLI::Option* option : options) {
+      for (const std::string& value : option->results()) {
+        words.push_back(option->get_name());
+        if (option->get_items_expected_max() != 0) words.push_back(value);
+      }
+    }
+    return words;
+  };
+}
+
 void Command::set_action(std::function<ExitStatus()> action) {
   app_->callback([app = app_, status = status_, action = std::move(action)] {
     if (app->get_subcommands().empty()) *status = action();

@@ -39,6 +39,10 @@ class Command {
   /// All that has been declared so far, here and below.
   CommandOutline outline() const;
 
+  /// A function that, once the command runs, gives the words with which the user set the options that have
+  /// been declared so far, for handing them on to another command.
+  std::function<std::vector<std::string>()> recorder() const;
+
   /// Sets what the command does, unless one of its subcommands is chosen, and returns the options that it
   /// will be called with, for `option` to fill.
   template <class Options>

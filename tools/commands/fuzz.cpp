@@ -1,3 +1,5 @@
+#include "tools/commands/fuzz.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,11 +7,12 @@
 
 #include "corpus/text.hpp"
 #include "generator/generator.hpp"
+#include "runner/config.hpp"
 #include "tools/campaign/console.hpp"
 #include "tools/cli/interrupt.hpp"
+#include "tools/cluster/shard.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/parallel.hpp"
-#include "tools/core/target_options.hpp"
 
 namespace clobber {
 namespace {
@@ -19,23 +22,14 @@ using db::Source;
 constexpr uint64_t most_jobs = 1024;
 
 struct FuzzOptions {
-  TargetOptions targets;
-  std::string database = "clobber.db";
-  std::optional<std::chrono::milliseconds> time;
-  std::optional<std::chrono::milliseconds> cpu_time;
-  std::optional<uint64_t> kernels;
-  std::optional<uint64_t> jobs;
-  std::optional<uint64_t> seed;
-  std::vector<std::string> with;
-  std::vector<std::string> without;
-  std::vector<std::string> corpus;
-  std::vector<std::string> sources;
-  std::string switches;
-  bool statistics = false;
+  CampaignOptions campaign;
+  std::string database = default_database;
+  std::string shard;
+  std::string from;
   bool json = false;
 };
 
-unsigned jobs_of(const FuzzOptions& options) {
+unsigned jobs_of(const CampaignOptions& options) {
   if (!options.jobs) return available_cores();
   if (*options.jobs == 0 || *options.jobs > most_jobs) {
     throw InputError(fmt::format("--jobs: give a number from 1 to {}", most_jobs));
@@ -52,7 +46,7 @@ std::vector<std::string> names_in(const std::vector<std::string>& values) {
   return names;
 }
 
-std::vector<Source> sources_of(const FuzzOptions& options, const CampaignSettings& settings) {
+std::vector<Source> sources_of(const CampaignOptions& options, const CampaignSettings& settings) {
   std::vector<Source> sources;
   for (const std::string& name : names_in(options.sources)) {
     const auto source = from_name<Source>(name);
@@ -78,16 +72,18 @@ std::vector<Case> load_corpus(const std::vector<std::string>& paths) {
   return corpus;
 }
 
+/// Throws InputError if the device cannot have the chosen features.
+void try_features(const CampaignSettings& settings, Source source, const DeviceProfile& device) {
+  const auto mode = source == Source::CrashOnly ? GenerationMode::CrashOnly : GenerationMode::Defined;
+  generate({.mode = mode, .device = device, .with = settings.with, .without = settings.without});
+}
+
 /// Leaves out the targets that cannot have the chosen features. Throws InputError if that is all of them.
 void check_features(CampaignSettings& settings, Console& console) {
   std::vector<std::pair<std::string, std::string>> refusals;
   std::erase_if(settings.targets, [&](const Target& target) {
     try {
-      for (const Source source : settings.sources) {
-        const auto mode = source == Source::CrashOnly ? GenerationMode::CrashOnly : GenerationMode::Defined;
-        generate(
-            {.mode = mode, .device = target.profile, .with = settings.with, .without = settings.without});
-      }
+      for (const Source source : settings.sources) try_features(settings, source, target.profile);
       return false;
     } catch (const InputError& error) {
       refusals.emplace_back(target.name, error.what());
@@ -99,9 +95,9 @@ void check_features(CampaignSettings& settings, Console& console) {
     console.notice(fmt::format("{} is left out: {}", target, reason));
 }
 
-CampaignSettings settings_of(const FuzzOptions& options) {
-  CampaignSettings settings{.database = options.database,
-                            .switches = load_switches(options.switches),
+/// All but the database and the targets.
+CampaignSettings settings_of(const CampaignOptions& options) {
+  CampaignSettings settings{.switches = load_switches(options.switches),
                             .run_options = options.targets.run_options(),
                             .jobs = jobs_of(options),
                             .seed = options.seed ? *options.seed : std::random_device()(),
@@ -112,41 +108,66 @@ CampaignSettings settings_of(const FuzzOptions& options) {
                             .without = names_in(options.without)};
   if (!options.corpus.empty()) settings.corpus = load_corpus(options.corpus);
   settings.sources = sources_of(options, settings);
-  settings.targets = options.targets.targets();
   return settings;
 }
 
+/// The database that a new shard starts from; empty for none.
+std::string start_of(const FuzzOptions& options) {
+  if (!options.from.empty()) return options.from == "none" ? "" : options.from;
+  return std::filesystem::exists(default_database) ? default_database : "";
+}
+
 ExitStatus fuzz(const FuzzOptions& options) {
-  CampaignSettings settings = settings_of(options);
+  const auto shard = options.shard.empty() ? std::nullopt : std::optional(parse_shard(options.shard));
+  if (!shard && !options.from.empty()) throw InputError("--from goes with --shard; without it, use --db");
+  CampaignSettings settings = settings_of(options.campaign);
+  settings.database = shard && options.database == default_database
+                          ? fmt::format("shard-{}.db", shard->number)
+                          : options.database;
+  settings.targets = options.campaign.targets.targets();
   Console console(options.json ? Console::Format::Json : Console::Format::Text, settings.time);
   check_features(settings, console);
-  const CampaignResult result = run_campaign(settings, console, stop_on_interrupt());
-  if (options.statistics) console.show_features(result);
-  console.summarise(result, options.database);
+  const std::stop_token stop = stop_on_interrupt();
+  const CampaignResult result = shard ? run_shard(*shard, start_of(options), settings, console, stop)
+                                      : run_campaign(settings, console, stop);
+  if (options.campaign.statistics) console.show_features(result);
+  console.summarise(result, settings.database);
   return result.snapshot.paused == settings.targets.size() ? ExitStatus::Undecided : ExitStatus::Fine;
 }
 
 }  // namespace
 
+void CampaignOptions::declare(Command& command) {
+  command.option("--time", &time, "Stop after this long, reduction included (default: when interrupted)")
+      .option("--cpu-time", &cpu_time, "Stop after this much CPU time, that of the drivers included")
+      .option("--kernels", &kernels, "Stop after this many tests, once what they found is reduced", "N")
+      .option("-j,--jobs", &jobs, "Tests and reductions at once (default: one for each core)", "N")
+      .option("--seed", &seed, "Start or go on with this stream of seeds (default: a random one)", "N");
+  targets.declare(command);
+  command.option("--with", &with, "A feature that every generated kernel must use", "FEATURE")
+      .option("--without", &without, "A feature that none may use", "FEATURE")
+      .option("--corpus", &corpus, "Your own cases or kernels, to run and to mutate", "DIR")
+      .option("--source", &sources, "Only these tests: generated, mutant or crash-only", "NAME")
+      .option("--switches", &switches, "More workarounds to try (default: clobber-switches.toml)", "FILE")
+      .option("--stats", &statistics, "End with a table of what each feature found");
+}
+
+void CampaignOptions::check() const {
+  const CampaignSettings settings = settings_of(*this);
+  read_config(targets.config);
+  for (const Source source : settings.sources) try_features(settings, source, portable_device(settings.with));
+}
+
 void add_fuzz(Command& root) {
   Command command = root.subcommand("fuzz", "Look for compiler bugs, and reduce and record each one");
   auto& options = command.runs(fuzz);
-  command.option("--time", &options.time, "Stop after this long, reduction included (default: on Ctrl-C)")
-      .option("--cpu-time", &options.cpu_time, "Stop after this much CPU time, that of the drivers included")
-      .option("--kernels", &options.kernels, "Stop after this many tests, once what they found is reduced",
-              "N")
-      .option("-j,--jobs", &options.jobs, "Tests and reductions at once (default: one for each core)", "N")
-      .option("--seed", &options.seed, "Start or go on with this stream of seeds (default: a random one)",
-              "N")
-      .option("--db", &options.database, "Where bugs are kept; made if it is missing", "FILE");
-  options.targets.declare(command);
-  command.option("--with", &options.with, "A feature that every generated kernel must use", "FEATURE")
-      .option("--without", &options.without, "A feature that none may use", "FEATURE")
-      .option("--corpus", &options.corpus, "Your own cases or kernels, to run and to mutate", "DIR")
-      .option("--source", &options.sources, "Only these tests: generated, mutant or crash-only", "NAME")
-      .option("--switches", &options.switches, "More workarounds to try (default: clobber-switches.toml)",
-              "FILE")
-      .option("--stats", &options.statistics, "End with a table of what each feature found")
+  options.campaign.declare(command);
+  command.option("--db", &options.database, "Where bugs are kept; made if it is missing", "FILE")
+      .option("--shard", &options.shard,
+              "Be one of N parts of a campaign on a cluster; --db is then its snapshot (default: shard-I.db)",
+              "I/N")
+      .option("--from", &options.from,
+              "The database that a new shard starts from, or none (default: clobber.db)", "FILE")
       .option("--json", &options.json, "Print a JSON object for each bug and target, then one that sums up")
       .footer(
           "Examples:\n"
