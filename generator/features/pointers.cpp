@@ -92,7 +92,7 @@ bool maybe_null(Builder& b) {
   Space space = target->space;
   std::vector<Place> targets{*target};
   if (space < Space::Constant && b.take("generic-pointers", 70)) {
-    targets.push_back(alternative(b, *target, Space::Generic));
+    targets.push_back(alternative(b, *target, space));
     const std::string cast = "(" + b.pointer_type(target->type, Space::Generic, target->access) + ")";
     b.line("$$ = to_$($ ? $$ : $$);",
            {b.pointer_type(target->type, space, target->access), name, name_of(space),

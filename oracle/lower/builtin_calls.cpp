@@ -14,8 +14,9 @@ RoutineBody address_space_builtin(std::string_view name) {
   if (found == spaces.end()) return {};
   return [space = found->second](const Invocation& call) {
     const Word pointer = call.in[0];
-    call.out[0] =
-        tag::is_pointer(pointer.tag) && call.machine.memory.space(pointer) != space ? Word{} : pointer;
+    // The result is null only if the device cannot make the cast, and one with a flat memory always can.
+    const bool elsewhere = tag::is_pointer(pointer.tag) && call.machine.memory.space(pointer) != space;
+    call.out[0] = elsewhere ? Word{0, tag::undefined(Doubt::DeviceChoice, call.site)} : pointer;
   };
 }
 

@@ -35,6 +35,14 @@ void expect_defined(Texts texts) {
 }
 
 // clang-format off
+TEST(EvaluatorChecks, CastsToAnotherAddressSpaceMayOrMayNotFail) {
+  expect_faults(ImplementationDefined, {
+    "int *p = in; @if (to_private(p)) out[i] = 1;",
+    "int a; @out[i] = to_global(&a) == 0;",
+  });
+  expect_defined({"int *p = in; if (to_global(p)) out[i] = 1;"});
+}
+
 TEST(EvaluatorChecks, Races) {
   expect_faults(Race, {
     "@out[0] = 1;",

@@ -74,7 +74,7 @@ TEST(EvaluatorValues, ProgramScopeAndGenericPointers) {
     {"constant int a = 3; constant int b = a + 1; $ IS(b, a)", {4, 3}},
     {"const int n = 6; constant int c = n; IS(c)", {6}},
     {"constant struct { char c; int2 v; constant char *s; } t[2] = {{1, (int2)(2, 3), \"xy\"}}; $ IS(t[0].v.y, t[0].s[1], t[1].c)", {3, 121, 0}},
-    {"void set(int *p) { *p = 4; } $ local int a; int b; set(&a); set(&b); set(in); int *p = &a; IS(a, b, in[0], !to_global(p), *to_local(p))", {4, 4, 4, 1, 4}},
+    {"void set(int *p) { *p = 4; } $ local int a; int b; set(&a); set(&b); set(in); int *p = &a; IS(a, b, in[0], !to_local(p), *to_local(p))", {4, 4, 4, 0, 4}},
   });
 }
 
