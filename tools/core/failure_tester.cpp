@@ -89,12 +89,17 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
                             const StageLimits& limits) {
   if (options_.stop.stop_requested() || reason_to_skip(test_case, target_)) return false;
   ++builds_;
+  const bool used = job.worker->builds() != 0;
   RunResult run = job.worker->run(test_case, {.limits = limits, .stop = options_.stop});
   // After a crash, the next process starts while the next candidate is being chosen.
   job.worker->warm_up();
   Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
   if (is_same_failure(failure_.judgement, judgement)) {
     job.last = {test_case, std::move(judgement), std::move(run)};
+    return true;
+  }
+  if (used && is_disguise(judgement, test_case, evaluation, job)) {
+    job.last = {test_case, failure_.judgement, failure_.run};
     return true;
   }
   const std::scoped_lock lock(mutex_);
@@ -104,6 +109,20 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
     note({test_case, std::move(judgement), std::move(run)});
   }
   return false;
+}
+
+bool FailureTester::is_disguise(const Judgement& seen, const Case& test_case, const Evaluation& evaluation,
+                                Job& job) {
+  const Judgement& wanted = failure_.judgement;
+  if (wanted.outcome != Outcome::Rejected || wanted.stage < Stage::Launch || !is_failure(seen.outcome) ||
+      seen.in_compiler || seen.stage < Stage::Launch) {
+    return false;
+  }
+  std::call_once(disguise_tried_, [&] {
+    job.worker->restart();
+    disguised_ = attempt(test_case, evaluation, job, options_.limits);
+  });
+  return disguised_;
 }
 
 StageLimits FailureTester::short_limits() const {

@@ -42,6 +42,9 @@ class FailureTester {
   };
 
   bool attempt(const Case& test_case, const Evaluation& evaluation, Job& job, const StageLimits& limits);
+  /// Whether a used worker shows the failure as `seen`. Where a new process refuses to launch a kernel that
+  /// it cannot load, a used one may run an earlier kernel of that name. One new process settles it.
+  bool is_disguise(const Judgement& seen, const Case& test_case, const Evaluation& evaluation, Job& job);
   StageLimits short_limits() const;
   void note(Failure other);
 
@@ -55,6 +58,8 @@ class FailureTester {
   unsigned attempts_;
   bool strict_ = false;
   std::atomic<uint64_t> builds_ = 0;
+  std::once_flag disguise_tried_;
+  bool disguised_ = false;
 
   mutable std::mutex mutex_;
   std::optional<std::chrono::microseconds> quickest_pass_;

@@ -50,9 +50,10 @@ Examination examine(Analyser& analyser, Worker& worker, const Case& test_case, c
     Examination again = attempt();
     if (options.stop.stop_requested()) return again;
     ++first.tries;
-    if (again.judgement.outcome != first.judgement.outcome) continue;
-    // The first may have been met in a worker that earlier builds had used.
-    if (first.repeats++ == 0) std::tie(first.judgement, first.run) = std::tie(again.judgement, again.run);
+    // The first may have been met in a worker that earlier builds had used, and so have taken another form.
+    if (first.repeats == 0 && is_failure(again.judgement.outcome))
+      std::tie(first.judgement, first.run) = std::tie(again.judgement, again.run);
+    if (again.judgement.outcome == first.judgement.outcome) ++first.repeats;
   } while (first.repeats < first.tries && first.tries < tries_if_flaky);
   if (first.repeats == 0) {
     first.judgement = {
