@@ -63,12 +63,17 @@ std::string manner_of_death(const RunResult& run) {
   }
 }
 
+/// The site as a title gives it beside the driver's own words. A stripped library's offsets would add
+/// nothing.
+std::string plain_site(const std::string& site) { return site.substr(0, site.find("+0x")); }
+
 FailureSignature of_crash(const RunResult& run, Culprit culprit) {
   const std::string site = crash_site(run);
   if (const auto message = fatal_message(run.log)) {
     if (message->precision != Precision::Generic)
       return named(message->text, message->precision == Precision::Aftermath);
-    return named(site.empty() ? message->text : fmt::format("{}, {}", message->text, site), site.empty());
+    if (site.empty()) return named(message->text, true);
+    return {.signature = message->text + ", " + site, .title = message->text + ", " + plain_site(site)};
   }
   const std::string manner = manner_of_death(run);
   if (culprit == Culprit::Kernel) return named(manner + " in the compiled kernel", true);
@@ -81,7 +86,7 @@ FailureSignature of_crash(const RunResult& run, Culprit culprit) {
   // A driver that gives up on purpose says why, but in words that may hold the kernel's names.
   const bool deliberate = run.ending == Ending::Exited || run.code == SIGABRT;
   if (const std::string words = normalise_message(last_words(run.log)); deliberate && !words.empty())
-    result.title += ": " + words;
+    result.title = plain_site(result.title) + ": " + words;
   return result;
 }
 

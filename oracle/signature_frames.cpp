@@ -52,6 +52,7 @@ std::string qualified_name(std::string_view symbol) {
   for (; !symbol.empty(); symbol.remove_prefix(1)) {
     if (symbol.starts_with(anonymous) && symbol.size() > anonymous.size())
       symbol.remove_prefix(anonymous.size());
+    if (depth == 0 && symbol.starts_with("decltype(")) symbol.remove_prefix(symbol.find(") ") + 1);
     const char c = symbol.front();
     if (depth == 0 && (c == '(' || c == '.' || name.ends_with("operator"))) break;
     if (c == '<') ++depth;

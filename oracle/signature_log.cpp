@@ -81,7 +81,8 @@ std::optional<FatalMessage> assertion(Lines lines) {
   const auto file = before(after(place, ": "), ":");
   const std::string function = short_function_name(after(after(place, ": "), ": "));
   // In `test && "why"` the words say more than the test.
-  if (const auto why = after(condition, "&& \""); !why.empty()) condition = before(why, "\"");
+  const auto why = condition.starts_with('"') ? condition.substr(1) : after(condition, "&& \"");
+  if (!why.empty()) condition = before(why, "\"");
   // A bare `assert(0)` or an assertion in a header, such as cast<>'s, serves many causes.
   const bool generic =
       condition == "0" || condition == "false" || file.ends_with(".h") || file.ends_with(".hpp");
@@ -181,7 +182,7 @@ std::string_view error_in(Lines lines) {
 
 std::string normalise_message(std::string_view text) {
   for (const auto* tail :
-       {" (in function", " in function", " In function", " (aka ", "; did you mean", " [-W"})
+       {" (in function", " in function", " In function", " (aka ", "; did you mean", " [-W", " [Src: "})
     text = before(text, tail);
   std::string plain;
   while (!text.empty() && plain.size() < longest_text) {
