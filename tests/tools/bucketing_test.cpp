@@ -51,6 +51,25 @@ TEST(Constructs, AreFoundWhereTheyStand) {
   EXPECT_THAT(constructs_in("not OpenCL"), IsEmpty());
 }
 
+TEST(Constructs, IncludePatterns) {
+  const auto has = [](const std::string& construct, const std::string& body) {
+    const std::string start =
+        "typedef struct { int m; } S; kernel void k(global int *p, global int *q, S s) {";
+    return std::ranges::count(constructs_in(start + body + "}"), construct) == 1;
+  };
+  EXPECT_TRUE(has("overwritten-load", "int a = p[1] + 1; barrier(1); *p = 0; *q = a;"));
+  EXPECT_TRUE(has("overwritten-load", "int a; a = *p; while (*q) p[0]++; *q = a;"));
+  EXPECT_FALSE(has("overwritten-load", "int a = p[1]; barrier(1); *q = a;"));
+  EXPECT_FALSE(has("overwritten-load", "int a = p[1]; *p = a; barrier(1);"));
+  EXPECT_TRUE(has("struct-argument-changed", "s.m++;"));
+  EXPECT_FALSE(has("struct-argument-changed", "*p = s.m;"));
+  EXPECT_TRUE(has("constant-call", "if (*q) *p = hadd(1, 2);"));
+  EXPECT_TRUE(has("call:hadd", "*p = hadd(1, 2);"));
+  EXPECT_TRUE(has("call:hadd", "if (*q) *p = hadd(1, (int)get_local_id(0));"));
+  EXPECT_TRUE(has("odd-dimension", "*p = get_group_id(100);"));
+  EXPECT_FALSE(has("odd-dimension", "*p = get_group_id(2u);"));
+}
+
 TEST(Constructs, MakeATitle) {
   EXPECT_EQ(describe_constructs({"barrier", "barrier-in-loop", "loop", "shift", "union"}),
             "a barrier in a loop and a union");
@@ -92,6 +111,14 @@ TEST(Likeness, OneUnusualNeedAndTheSameCuresAreOneCause) {
             0.5);
   EXPECT_THAT(possible_causes(known, "", {"division", "union"}), IsEmpty());
   EXPECT_THAT(possible_causes(with_essences(known), "", {"division", "union"}), SizeIs(1));
+}
+
+TEST(Likeness, ADecisiveNeedOutweighsTheCuresButNotARefusal) {
+  const std::vector<Exemplar> known{{.constructs = {"barrier", "overwritten-load"}, .cures = {"a"}}};
+  EXPECT_NE(closest(known, {.constructs = {"atomic", "loop", "overwritten-load"}, .cures = {"b"}}), nullptr);
+  EXPECT_EQ(
+      closest(known, {.constructs = {"barrier", "overwritten-load"}, .cures = {"a"}, .refusal = "error"}),
+      nullptr);
 }
 
 class Filing : public ::testing::Test {
@@ -139,6 +166,24 @@ TEST_F(Filing, ACrashInTwoVersionsIsOneBug) {
                {.others = {{&new_version, abort_with("renamed")}}});
   EXPECT_EQ(db::get_bug(database, *second.bug).duplicate_of, first.bug);
   EXPECT_EQ(file(new_version, abort_with("renamed")).bug, first.bug);
+}
+
+TEST_F(Filing, CrashesThatOnlyMeetInAnotherVersionStayApart) {
+  const Failure silent{
+      .test_case = {.source = "kernel void k() {}\n"},
+      .judgement = {.outcome = Outcome::Crash, .stage = Stage::Build, .signature = "abort in f"},
+      .run = {.ending = Ending::Signalled,
+              .stage = Stage::Build,
+              .code = SIGABRT,
+              .stacks = {{{.module = "libdriver.so", .symbol = "f"}}}}};
+  const Filed first = file(new_version, silent);
+  file_reduced(database, new_version, db::get_finding(database, first.finding), silent,
+               {.others = {{&old_version, {.judgement = {.outcome = Outcome::Pass}}}}});
+  const Filed second = file(old_version, abort_with("x"));
+  file_reduced(database, old_version, db::get_finding(database, second.finding), abort_with("x"),
+               {.others = {{&new_version, silent}}});
+  EXPECT_FALSE(db::get_bug(database, *second.bug).duplicate_of);
+  EXPECT_FALSE(db::get_bug(database, *first.bug).duplicate_of);
 }
 
 TEST_F(Filing, AFixedBugRegressesOnlyOnANewBuild) {

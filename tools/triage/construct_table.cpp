@@ -17,11 +17,12 @@ struct Entry {
   /// `{}` is what follows the colon.
   std::string_view phrase;
   /// What goes without saying beside it.
-  std::array<std::string_view, 2> implies{};
+  std::array<std::string_view, 4> implies{};
 };
 
 constexpr auto table = std::to_array<Entry>({
     {"call:", 4, "{}()"},
+    {"constant-call", 3, "a built-in on constants beside a branch", {"branch"}},
     {"query:", 0.5, "{}()"},
     {"attribute:", 2, "the {} attribute"},
     {"option:", 2, "{}"},
@@ -38,7 +39,7 @@ constexpr auto table = std::to_array<Entry>({
     {"saturating-conversion", 3, "a saturating conversion", {"conversion"}},
     {"rounding-conversion", 3, "a rounding conversion", {"conversion", "floating-point"}},
     {"reinterpretation", 1, "an as_type cast"},
-    {"odd-dimension", 4, "a variable or out-of-range dimension", {"work-item-id"}},
+    {"odd-dimension", 5, "a variable or out-of-range dimension", {"work-item-id"}},
     {"work-item-id", 0.25, "a work-item id"},
     {"barrier", 2, "a barrier"},
     {"barrier-in-loop", 2, "a barrier in a loop", {"barrier", "loop"}},
@@ -47,7 +48,11 @@ constexpr auto table = std::to_array<Entry>({
     {"load-across-barrier",
      2.5,
      "a value loaded from local memory across a barrier",
-     {"barrier", "local-memory"}},
+     {"barrier", "local-memory", "value-across-barrier", "overwritten-load"}},
+    {"overwritten-load",
+     5,
+     "a value kept while the memory that it came from changes",
+     {"value-across-barrier"}},
     {"value-across-barrier", 0.5, "a value kept across a barrier", {"barrier"}},
     {"aggregate-across-barrier",
      2,
@@ -68,6 +73,10 @@ constexpr auto table = std::to_array<Entry>({
     {"struct-by-value", 4, "a struct passed by value", {"struct", "helper"}},
     {"struct-return", 2, "a struct returned by value", {"struct", "helper"}},
     {"struct-argument", 4, "a struct as kernel argument", {"struct"}},
+    {"struct-argument-changed",
+     5,
+     "a change to a struct that is a kernel argument",
+     {"struct-argument", "struct"}},
     {"struct-copy", 1.5, "a struct copy", {"struct"}},
     {"nested-aggregate", 0.5, "a nested aggregate", {"struct"}},
     {"initialiser", 0.5, "an initialiser list"},
@@ -113,6 +122,8 @@ bool is_distinctive(std::string_view construct) {
   // A division weighs less only because it also survives as the guard of an index.
   return construct_weight(construct) >= 3 || construct == "division";
 }
+
+bool is_decisive(std::string_view construct) { return construct_weight(construct) >= 5; }
 
 std::string describe_constructs(const Constructs& constructs) {
   // A construct takes the place, and the weight, of those that it implies.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "corpus/text.hpp"
@@ -48,6 +49,8 @@ class Finder {
   Finder(const Case& test_case, const SyntaxTree& tree) : case_(test_case), nodes_(tree.nodes) {
     for (const Node& node : nodes_) {
       if (is_barrier(node)) barriers_.push_back(node.span.begin);
+      branches_ |=
+          node.kind == NodeKind::If || node.kind == NodeKind::Switch || node.kind == NodeKind::Conditional;
     }
   }
 
@@ -63,6 +66,7 @@ class Finder {
       }
     }
     note_setting();
+    add("overwritten-load", has_overwritten_load());
     return {found_.begin(), found_.end()};
   }
 
@@ -168,9 +172,11 @@ class Finder {
   void note_use(const Node& name) {
     constexpr std::string_view order = "memory_order_";
     if (name.text.starts_with(order)) add("order:" + name.text.substr(order.size()));
-    if (!name.referent || name.is_written) return;
+    if (!name.referent) return;
     const Node& variable = nodes_[*name.referent];
-    if (variable.kind != NodeKind::Variable || &root(variable) != &root(name)) return;
+    add("struct-argument-changed", name.is_written && variable.kind == NodeKind::Parameter &&
+                                       variable.type_class == TypeClass::Record && root(variable).is_kernel);
+    if (name.is_written || variable.kind != NodeKind::Variable || &root(variable) != &root(name)) return;
     const auto next = std::ranges::upper_bound(barriers_, variable.span.begin);
     if (next == barriers_.end() || *next > name.span.begin || is_declared(variable, "local")) return;
     const bool aggregate =
@@ -189,6 +195,51 @@ class Finder {
     return std::ranges::any_of(node.children, [&](NodeId id) { return is_local_load(nodes_[id]); });
   }
 
+  /// The array or pointer whose element this is, unless that is in private memory.
+  std::optional<NodeId> memory_of(const Node& node) const {
+    if (node.kind != NodeKind::Subscript && (node.kind != NodeKind::Unary || node.text != "*")) return {};
+    const Node& base = nodes_[node.children.front()];
+    if (base.kind != NodeKind::Name || !base.referent) return memory_of(base);
+    const Node& declared = nodes_[*base.referent];
+    return declared.kind == NodeKind::Parameter || is_declared(declared, "local") ? base.referent
+                                                                                  : std::nullopt;
+  }
+
+  /// The variable, or the struct or array, that an expression's value is put in.
+  std::optional<NodeId> holder_of(const Node& value) const {
+    const Node* above = parent(value);
+    if (!above || above->is_statement()) return {};
+    if (above->kind == NodeKind::Variable) return value.parent;
+    return above->kind == NodeKind::Assignment ? nodes_[above->children.front()].referent : holder_of(*above);
+  }
+
+  /// Whether a variable keeps, past a barrier or a loop, what was in memory that is written meanwhile. A
+  /// compiler that loads it again instead gets another value.
+  bool has_overwritten_load() const {
+    std::map<NodeId, uint32_t> last_write;
+    std::map<NodeId, uint32_t> last_read;
+    std::vector<uint32_t> hurdles;
+    for (const Node& node : nodes_) {
+      if (const auto memory = memory_of(node); memory && node.is_written)
+        last_write[*memory] = node.span.begin;
+      if (node.kind == NodeKind::Name && node.referent && !node.is_written)
+        last_read[*node.referent] = node.span.begin;
+      if (is_barrier(node) || is_loop(node)) hurdles.push_back(node.span.begin);
+    }
+    return std::ranges::any_of(nodes_, [&](const Node& load) {
+      const auto memory = load.is_written ? std::nullopt : memory_of(load);
+      const auto holder = memory ? holder_of(load) : std::nullopt;
+      const auto hurdle = std::ranges::upper_bound(hurdles, load.span.begin);
+      return holder && hurdle != hurdles.end() && last_write[*memory] > load.span.begin &&
+             last_read[*holder] > *hurdle;
+    });
+  }
+
+  bool is_constant(const Node& node) const {
+    return node.kind != NodeKind::Name && !(node.kind == NodeKind::Call && node.text.starts_with("get_")) &&
+           std::ranges::all_of(node.children, [&](NodeId id) { return is_constant(nodes_[id]); });
+  }
+
   void note_call(const Node& call) {
     const std::string_view name = call.text;
     if (call.referent) return;
@@ -205,12 +256,17 @@ class Finder {
       add("reinterpretation");
     } else if (name == "get_global_id" || name == "get_local_id" || name.ends_with("_linear_id")) {
       add("work-item-id");
+    } else if (branches_ && call.element && !name.starts_with("get_") && name != "printf" &&
+               is_constant(call)) {
+      // The reducer could not put its value in its place, so it is the call that is needed, whichever it is.
+      add("constant-call");
     } else {
       add((name.starts_with("get_") ? "query:" : "call:") + call.text);
     }
     if (name.starts_with("get_") && call.children.size() == 1) {
       const Node& dimension = nodes_[call.children.front()];
-      add("odd-dimension", dimension.kind != NodeKind::Literal || dimension.text.front() > '2');
+      const auto digits = std::string_view(dimension.text).substr(0, dimension.text.find_first_of("uUlL"));
+      add("odd-dimension", dimension.kind != NodeKind::Literal || parse_unsigned(digits).value_or(3) > 2);
     }
   }
 
@@ -241,9 +297,11 @@ class Finder {
   }
 
   const Case& case_;
+
   const std::vector<Node>& nodes_;
   /// Their offsets, rising.
   std::vector<uint32_t> barriers_;
+  bool branches_ = false;
   std::set<std::string, std::less<>> found_;
 };
 

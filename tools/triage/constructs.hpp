@@ -22,6 +22,8 @@ Constructs find_constructs(const Case& test_case, Analyser& analyser,
 double construct_weight(std::string_view construct);
 /// True for one that few causes need, such as a built-in; false for control flow, types and the like.
 bool is_distinctive(std::string_view construct);
+/// True for one that a small case hardly has by chance, and that a compiler gets wrong in only one way.
+bool is_decisive(std::string_view construct);
 /// The few that say most, for a title: "a union and a barrier in a loop". Empty if none says anything.
 std::string describe_constructs(const Constructs& constructs);
 

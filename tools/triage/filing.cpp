@@ -63,11 +63,24 @@ Filed start_bug(db::Database& database, const db::Finding& finding, const Failur
   return {finding.id, original_of(database, id), !existing, finding.state};
 }
 
+/// Whether two bugs whose cases crash alike on one version of a driver may still have two causes: the
+/// rival's case passes on the version where the finding's dies in another manner.
+bool may_differ(db::Database& database, const db::Finding& finding, db::Id rival,
+                const std::string& signature) {
+  const auto manner = [](const std::string& text) { return text.substr(0, text.find(' ')); };
+  return manner(finding.signature) != manner(signature) &&
+         std::ranges::any_of(db::list_checks(database, rival), [&](const db::Check& check) {
+           return check.build == finding.build && check.outcome == name_of(Outcome::Pass);
+         });
+}
+
 /// Gives the bug the signature that its case has on another version of the driver. If that has a bug already,
 /// the two become one.
-void claim_signature(db::Database& database, db::Id bug, const TargetTrial& other) {
+void claim_signature(db::Database& database, const db::Finding& finding, const TargetTrial& other) {
+  const db::Id bug = *finding.bug;
   const auto rival = known_bug(database, *other.target, other.trial);
   if (!rival) return db::set_signature(database, other.target->name, other.trial.judgement.signature, bug);
+  if (may_differ(database, finding, *rival, other.trial.judgement.signature)) return;
   const db::Id own = original_of(database, bug);
   if (*rival < own && db::get_bug(database, *rival).reduced) {
     merge_automatically(database, own, *rival);
@@ -91,7 +104,7 @@ void store_facts(db::Database& database, const Target& target, const db::Finding
                    .outcome = std::string(name_of(judgement.outcome)),
                    .signature = judgement.signature,
                    .status = shared ? std::optional(db::Status::Open) : std::nullopt});
-    if (shared && !is_vague(reduced)) claim_signature(database, bug.id, other);
+    if (shared && !is_vague(reduced)) claim_signature(database, finding, other);
   }
 }
 

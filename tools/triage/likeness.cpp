@@ -13,6 +13,8 @@ constexpr double same_cause = 0.6;
 constexpr double enough_to_explain = 0.8;
 /// Constructs that weigh less than this explain nothing.
 constexpr double least_essence = 1.5;
+/// Past this a case is not well reduced, and may hold anything by chance.
+constexpr double most_for_small_case = 22;
 constexpr double cost_of_other_cure = 0.1;
 constexpr double cost_of_other_target = 0.05;
 
@@ -48,12 +50,17 @@ double coverage(const Constructs& part, const Constructs& whole) {
 }
 
 double likeness(const Exemplar& a, const Exemplar& b) {
-  if (a.family != b.family) return 0;
+  if (a.family != b.family || a.refusal != b.refusal) return 0;
   // The same cures on the same targets say that one part of the compiler is at fault. If both cases also need
   // the same unusual thing, or get the same error, the rest is only what it took to make the fault show.
-  if (!a.cures.empty() && differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0 &&
-      ((!a.refusal.empty() && a.refusal == b.refusal) ||
-       std::ranges::any_of(shared(a.constructs, b.constructs), is_distinctive))) {
+  const Constructs both = shared(a.constructs, b.constructs);
+  const bool same_part = !a.cures.empty() &&
+                         differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0 &&
+                         (!a.refusal.empty() || std::ranges::any_of(both, is_distinctive));
+  // Whether a switch hides such a fault depends on the rest of the case, so here the cures may differ.
+  const bool same_need = std::ranges::any_of(both, is_decisive) &&
+                         std::max(weight(a.constructs), weight(b.constructs)) <= most_for_small_case;
+  if (same_part || same_need) {
     return std::max(same_cause, coverage(a.constructs, b.constructs) * coverage(b.constructs, a.constructs));
   }
   const double one_way = coverage(a.constructs, b.constructs);
