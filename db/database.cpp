@@ -31,6 +31,10 @@ constexpr std::chrono::milliseconds lock_patience = std::chrono::minutes(1);
     case SQLITE_CANTOPEN:
     case SQLITE_READONLY: mend = "; check that its folder exists and that you may write there"; break;
     case SQLITE_FULL: mend = "; free some space and run the command again"; break;
+    // A full disk or quota gives this too, wherever SQLite is not simply writing a page.
+    case SQLITE_IOERR:
+      mend = "; if the disk or your quota is full, free some space and run the command again";
+      break;
     case SQLITE_BUSY: mend = "; another program has held it for a minute"; break;
     case SQLITE_CORRUPT: mend = "; restore a copy, or try sqlite3's .recover"; break;
     default: break;

@@ -112,6 +112,19 @@ void trim_strays(Database& database, Id build, FindingState state, unsigned kept
                 {state, build, kept});
 }
 
+void trim_reduced(Database& database, Id bug, unsigned kept) {
+  drop_findings(database,
+                "SELECT id FROM findings WHERE bug = ?1 AND state = 'reduced' AND NOT pinned AND "
+                "id IS NOT (SELECT finding FROM bugs WHERE id = ?1) AND id NOT IN "
+                "(SELECT id FROM findings WHERE bug = ?1 AND state = 'reduced' ORDER BY id DESC LIMIT ?2) "
+                "ORDER BY id LIMIT -1 OFFSET ?2",
+                {bug, kept});
+}
+
+std::string key_if_waiting(Database& database, Id finding) {
+  return database.value("SELECT key FROM findings WHERE id = ? AND state = 'waiting'", {finding}).text();
+}
+
 Finding get_finding(Database& database, Id id) {
   auto found = select_findings(database, "WHERE id = ?", {id});
   if (found.empty()) refuse_missing(id);

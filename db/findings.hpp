@@ -84,8 +84,13 @@ void move_finding(Database& database, Id finding, Id bug, Author author);
 
 /// Deletes all but the `kept` oldest of the bug's unpinned duplicates. Their hits stay.
 void trim_duplicates(Database& database, Id bug, unsigned kept);
+/// The same for its reduced findings, of which the `kept` newest stay too.
+void trim_reduced(Database& database, Id bug, unsigned kept);
 /// Deletes all but the `kept` newest of the build's findings that are in this state and in no bug.
 void trim_strays(Database& database, Id build, FindingState state, unsigned kept);
+
+/// Empty if there is no such finding, or it does not wait.
+std::string key_if_waiting(Database& database, Id finding);
 
 /// These throw InputError if there is no such finding.
 Finding get_finding(Database& database, Id id);

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "corpus/earlier_builds.hpp"
 #include "corpus/text.hpp"
 #include "reducer/specimen.hpp"
 
@@ -155,7 +156,8 @@ Case anonymous(Analyser& analyser, Case test_case, const DeviceProfile& device) 
         "run" + (result.launches.size() == 1 ? "" : std::to_string(&launch - result.launches.data()));
   }
   result.name = anonymous_name;
-  std::erase_if(result.notes, [](const auto& note) { return note.first != "env"; });
+  std::erase_if(result.notes,
+                [](const auto& note) { return note.first != "env" && note.first != earlier_build_key; });
   return result;
 }
 

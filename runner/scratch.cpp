@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+#include <array>
 #include <cstdlib>
 #include <mutex>
 
@@ -32,11 +33,22 @@ Descriptor open_folder(const fs::path& folder) {
   return Descriptor(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
 
+/// The first may be null.
+std::array<const char*, 4> possible_roots() {
+  return {std::getenv("TMPDIR"), "/dev/shm", "/tmp", "/var/tmp"};
+}
+
+/// All of them, as what was left behind may be the very reason why one has no room now.
+void sweep_possible_roots() {
+  for (const char* folder : possible_roots()) {
+    if (folder != nullptr) sweep_scratch_folders(folder);
+  }
+}
+
 }  // namespace
 
 fs::path scratch_root() {
-  for (const char* folder :
-       std::initializer_list<const char*>{std::getenv("TMPDIR"), "/dev/shm", "/tmp", "/var/tmp"}) {
+  for (const char* folder : possible_roots()) {
     if (room_in(folder) >= 512 * mebibyte) return fs::canonical(folder);
   }
   return "/tmp";
@@ -57,9 +69,9 @@ void sweep_scratch_folders(const fs::path& root) {
 }
 
 ScratchFolder::ScratchFolder() {
-  const fs::path root = scratch_root();
   static std::once_flag swept;
-  std::call_once(swept, sweep_scratch_folders, root);
+  std::call_once(swept, sweep_possible_roots);
+  const fs::path root = scratch_root();
   // Another process's sweep can take the folder between its making and its locking.
   do {
     std::string name = root / name_pattern;

@@ -81,7 +81,7 @@ RunResult Worker::explain_loss(RunResult loss, const Case& test_case, const RunO
   restart();
   RunResult again = run_with_earlier_builds(test_case, options);
   // The caller's limits may be made for a warm process.
-  const RunResult check =
+  RunResult check =
       run_with_earlier_builds(health_case(), {.stop = options.stop, .stop_at = options.stop_at});
   if (check.ending == Ending::Interrupted) return check;
   if (!is_healthy(check)) {

@@ -6,7 +6,8 @@
 // A request is the word `fake_ACTION_STAGE`, anywhere in the source (a comment or a name), in the build
 // options, in the variable FAKE_DRIVER or in the file that FAKE_DRIVER_REQUESTS names. As
 // `fake_later_ACTION_STAGE` it spares a process's first build, and as `fake_poisoned_ACTION_STAGE` it holds
-// only once the process has built another program with the word `fake_poison_pill`.
+// only once the process has built another program with the word `fake_poison_pill`. As
+// `fake_forked_ACTION_STAGE` it holds only in a forked copy of a worker.
 //
 // Stages: load, context, build, kernel, launch, finish, read, release.
 // Actions:

@@ -17,7 +17,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using testing::json_values;
 using ::testing::Not;
-using ::testing::SizeIs;
 
 class Fuzz : public ::testing::Test {
  protected:
@@ -127,13 +126,6 @@ TEST_F(Fuzz, ACrashIsOneBugHoweverOftenItIsHit) {
   EXPECT_EQ(last(result, "bugs"), "1");
   db::Database stored = database();
   EXPECT_EQ(db::get_bug(stored, 1).hits, 3);
-}
-
-TEST_F(Fuzz, AFailureThatDoesNotRepeatInAFreshWorkerIsNoBug) {
-  add_case("later", "kernel void k(global int *p) { *p = 1; } // fake_later_crash_build");
-  EXPECT_EQ(last(replay(fake, 1), "bugs"), "0");
-  db::Database stored = database();
-  EXPECT_THAT(db::list_findings(stored, {.state = db::FindingState::Unrepeated}), SizeIs(1));
 }
 
 TEST_F(Fuzz, ACompilerThatUsesTheWholeLimitHangs) {

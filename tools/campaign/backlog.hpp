@@ -29,6 +29,8 @@ struct Pending {
   bool probed = false;
   /// Kept where it saves a run.
   std::optional<Failure> failure;
+  /// Of a vague failure: the builds that came before it, in case it does not repeat without them.
+  BuildHistory history;
 };
 
 /// The findings that wait, ranked by how likely each is to be new.

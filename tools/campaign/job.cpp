@@ -8,6 +8,7 @@
 #include "corpus/text.hpp"
 #include "generator/generator.hpp"
 #include "tools/campaign/memory.hpp"
+#include "tools/triage/claim.hpp"
 
 namespace clobber {
 namespace {
@@ -53,11 +54,9 @@ class Job {
   void carry_out(const task::Checkup& checkup) {
     const Target& target = settings_.targets[checkup.target];
     std::string complaint;
-    bool healthy = is_healthy(lab_, target, &complaint);
-    if (!healthy) {
-      lab_.worker(target).restart();
-      healthy = is_healthy(lab_, target, &complaint) || lab_.stopped();
-    }
+    const bool healthy = is_healthy(lab_, target, &complaint);
+    // The campaign is over, so nobody waits for the answer.
+    if (lab_.stopped()) return;
     if (!planner_.finish(checkup, healthy, take_cost())) return;
     commons_.observer.notice(
         healthy ? target.name + " works again"
@@ -89,22 +88,48 @@ class Job {
       }
     } else if (is_failure(outcome)) {
       admit(follow_up.arm, follow_up.features, trial);
+    } else if (outcome == Outcome::Pass && was_worse_than_slow(follow_up.failure.run, trial.run)) {
+      admit(follow_up.arm, follow_up.features, follow_up.failure);
     }
     planner_.finish(follow_up, outcome, take_cost());
   }
 
+  /// True if a case that has now passed did far worse in a used worker, so that earlier builds may be to
+  /// blame.
+  static bool was_worse_than_slow(const RunResult& used, const RunResult& fresh) {
+    return !used.history.empty() && (used.symptom == Symptom::Asleep || used.cpu > 2 * fresh.cpu);
+  }
+
+  /// Unset if another campaign has the finding, or has had it: then its id may even be a new finding's.
+  std::optional<HostLock> claim(const Pending& pending) {
+    auto claimed = claim_finding(database_, pending.finding);
+    if (!claimed) return claimed;
+    const db::Finding finding = db::get_finding(database_, pending.finding);
+    if (finding.bug.has_value() != pending.bug.has_value() ||
+        db::get_build(database_, finding.build).target != settings_.targets[pending.arm.target].name) {
+      claimed.reset();
+    }
+    return claimed;
+  }
+
   void carry_out(task::Probe& probe) {
     const Pending& pending = probe.pending;
-    const auto cleared =
-        rule_out(desk_, settings_.targets[pending.arm.target], pending.finding, pending.suspects);
+    std::vector<db::Id> cleared;
+    if (const auto claimed = claim(pending))
+      cleared = rule_out(desk_, settings_.targets[pending.arm.target], pending.finding, pending.suspects);
     planner_.finish(std::move(probe), cleared, take_cost());
   }
 
   void carry_out(task::Resolve& resolve) {
     Pending& pending = resolve.pending;
-    const Resolution resolution = resolve_finding(
-        desk_, settings_.targets[pending.arm.target], pending.finding,
-        {.budget = resolve.budget, .suspects = pending.suspects, .failure = std::move(pending.failure)});
+    const auto claimed = claim(pending);
+    if (!claimed) return planner_.finish(resolve, {.filed = {.state = FindingState::Duplicate}}, take_cost());
+    const Resolution resolution =
+        resolve_finding(desk_, settings_.targets[pending.arm.target], pending.finding,
+                        {.budget = resolve.budget,
+                         .suspects = pending.suspects,
+                         .failure = std::exchange(pending.failure, {}),
+                         .history = pending.history});
     announce(pending, resolution.filed);
     recall_bugs(commons_, database_);
     if (resolution.filed.state == FindingState::Reduced)
@@ -190,6 +215,7 @@ class Job {
     if (trial.run.ending == Ending::Interrupted && lab_.stopped()) return;
     report.fate = Fate::Ran;
     report.outcome = excuse_rejection(trial);
+    report.lost_device = trial.run.ending == Ending::DeviceLost;
     const Stage stage = trial.run.stage;
     if (stage < Stage::Build) {
       // The driver did not start, which is not this case's doing.
@@ -246,12 +272,12 @@ class Job {
     if (filed.bug) {
       pending.failure = failure;
     } else {
+      pending.history = failure.run.history;
       pending.family = family_of(db::get_finding(database_, filed.finding));
       pending.constructs =
           find_constructs(failure.test_case, lab_.analyser(), settings_.targets[arm.target].profile);
     }
-    if (const auto dropped = planner_.note_found(std::move(pending)))
-      shelve(database_, db::get_finding(database_, *dropped), FindingState::Duplicate);
+    if (const auto dropped = planner_.note_found(std::move(pending))) give_up_finding(database_, *dropped);
   }
 
   Provenance provenance(Arm arm, const db::Names& features) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "corpus/case_file.hpp"
+#include "tools/triage/claim.hpp"
 
 namespace clobber {
 namespace {
@@ -15,7 +16,11 @@ void queue_waiting(Commons& commons, db::Database& database, Analyser& analyser,
                                  .target = commons.settings.targets[target].name};
   for (const db::Finding& finding : db::list_findings(database, filter)) {
     if (!commons.settings.takes_up(finding)) continue;
+    // Another campaign may finish it and delete it at any time, but not during a transaction.
+    db::Transaction reading(database);
+    if (db::key_if_waiting(database, finding.id).empty()) continue;
     const Failure failure = stored_failure(finding, db::get_case(database, finding.id));
+    reading.commit();
     Pending pending{.finding = finding.id,
                     .arm = {target, finding.source},
                     .bug = finding.bug,
@@ -27,7 +32,7 @@ void queue_waiting(Commons& commons, db::Database& database, Analyser& analyser,
       pending.constructs =
           find_constructs(failure.test_case, analyser, commons.settings.targets[target].profile);
     if (const auto dropped = commons.planner.note_waiting(std::move(pending)))
-      shelve(database, db::get_finding(database, *dropped), db::FindingState::Duplicate);
+      give_up_finding(database, *dropped);
   }
 }
 

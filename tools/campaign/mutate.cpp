@@ -7,6 +7,8 @@
 #include <map>
 #include <random>
 
+#include "corpus/earlier_builds.hpp"
+
 namespace clobber {
 namespace {
 
@@ -183,7 +185,8 @@ Case mutate(const Parent& parent, const Parent& donor, uint64_t seed) {
   mutant.name = fmt::format("mutant_{}", seed);
   // They describe the parent.
   std::erase_if(mutant.notes, [](const auto& note) {
-    return note.first == "seed" || note.first == "generator" || note.first == "features";
+    return note.first == "seed" || note.first == "generator" || note.first == "features" ||
+           note.first == earlier_build_key;
   });
   return mutant;
 }

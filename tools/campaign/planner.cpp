@@ -21,6 +21,7 @@ constexpr double longest_endgame = 0.4;
 constexpr Seconds reduction_budget{30};
 /// Every candidate that still hangs the compiler costs the whole limit.
 constexpr int limits_for_reducing_a_hang = 15;
+constexpr std::chrono::minutes longest_outage{30};
 constexpr Seconds shortest_deadline{1};
 constexpr double deadline_in_typical_tests = 6;
 
@@ -49,8 +50,10 @@ Task Planner::next(const std::function<bool(size_t)>& has_parents, std::optional
   const auto is_open = [&](Arm arm) {
     const Lane& lane = lanes_[arm.target];
     if (lane.health != Health::Fine || is_testing_over()) return false;
-    if (arm.source == db::Source::User) return lane.corpus_done < settings_.corpus.size();
-    return arm.source != db::Source::Mutant || has_parents(arm.target);
+    const bool corpus_is_run = lane.corpus_done >= settings_.corpus.size();
+    if (arm.source == db::Source::User) return !corpus_is_run;
+    // Or the first few cases would be the parents of most mutants.
+    return arm.source != db::Source::Mutant || (corpus_is_run && has_parents(arm.target));
   };
   const Seconds testing = spending_[Activity::Testing] + spending_[Activity::TimeOuts];
   const bool testing_is_behind = testing < least_testing * spending_.total() && !is_endgame();
@@ -66,7 +69,7 @@ Task Planner::next(const std::function<bool(size_t)>& has_parents, std::optional
     ++tasks_out_;
     return std::move(*task);
   }
-  return tasks_out_ == 0 ? Task(task::Quit{}) : task::Wait{};
+  return tasks_out_ == 0 && !awaits_recovery() ? Task(task::Quit{}) : task::Wait{};
 }
 
 std::optional<Task> Planner::next_checkup() {
@@ -174,6 +177,12 @@ std::optional<Seconds> Planner::cpu_left() const {
 }
 
 bool Planner::is_testing_over() const { return settings_.kernels && tests_given_ >= *settings_.kernels; }
+
+bool Planner::awaits_recovery() const {
+  return !is_testing_over() && std::ranges::any_of(lanes_, [](const Lane& lane) {
+    return lane.health == Health::Paused && lane.worked && Clock::now() - *lane.worked < longest_outage;
+  });
+}
 
 bool Planner::is_endgame() const {
   const auto left = cpu_left();

@@ -72,6 +72,7 @@ struct TestReport {
   std::optional<Constructs> constructs;
   /// The driver's time for it, if the worker was warm.
   std::optional<Seconds> warm_cpu;
+  bool lost_device = false;
 };
 
 struct Snapshot {
@@ -125,6 +126,9 @@ class Planner {
     Health health = Health::Unknown;
     /// When a checkup is due; unset if none is, or one is running.
     std::optional<Clock::time_point> checkup = Clock::time_point();
+    /// When it last passed a checkup or a test; unset if it never has.
+    std::optional<Clock::time_point> worked;
+    unsigned failed_checkups = 0;
     unsigned troubles_in_a_row = 0;
     /// The driver's time for a test, and ours for a whole reduction.
     Seconds typical{0.2};
@@ -134,6 +138,9 @@ class Planner {
     std::optional<task::FollowUp> slow;
     /// How often each signature of a first deadline has been followed up.
     std::map<std::string, unsigned> followed;
+
+    /// Gives it no more work until it has had a checkup.
+    void suspect();
   };
 
   std::optional<Task> next_checkup();
@@ -148,6 +155,8 @@ class Planner {
   /// The CPU time that is left at the pace so far; unset if there is no limit.
   std::optional<Seconds> cpu_left() const;
   bool is_testing_over() const;
+  /// True if a paused target worked so lately that it may well come back, as a GPU does after a reset.
+  bool awaits_recovery() const;
   /// True when the time that is left is needed for what has been found.
   bool is_endgame() const;
 
@@ -170,8 +179,6 @@ class Planner {
   uint64_t tests_given_ = 0;
   unsigned tasks_out_ = 0;
   unsigned reducing_ = 0;
-  /// Reductions that were cut short, and wait for the next campaign.
-  size_t unfinished_ = 0;
   bool hang_in_hand_ = false;
 };
 

@@ -10,7 +10,9 @@ namespace {
 using Fate = TestReport::Fate;
 
 constexpr unsigned troubles_before_checkup = 8;
-constexpr std::chrono::minutes rest{5};
+/// The pause before the next checkup doubles from the first to the second.
+constexpr std::chrono::seconds shortest_rest{1};
+constexpr std::chrono::seconds longest_rest{300};
 
 uint64_t db::Tally::* count_of(const TestReport& report) {
   if (report.fate == Fate::Slow) return &db::Tally::slow;
@@ -25,6 +27,12 @@ uint64_t db::Tally::* count_of(const TestReport& report) {
 }
 
 }  // namespace
+
+void Planner::Lane::suspect() {
+  if (health != Health::Fine) return;
+  health = Health::Unknown;
+  checkup = Clock::now();
+}
 
 void Planner::count(size_t target, const db::Names& features, const db::Tally& tally) {
   const std::string& name = settings_.targets[target].name;
@@ -60,7 +68,8 @@ void Planner::finish(const task::Test& test, const TestReport& report, const Cos
     lane.typical *= *report.warm_cpu > lane.typical ? 1.1 : 1 / 1.1;
   }
   lane.troubles_in_a_row = tally.pass != 0 ? 0 : lane.troubles_in_a_row + 1;
-  if (lane.troubles_in_a_row == troubles_before_checkup) lane.checkup = Clock::now();
+  if (tally.pass != 0) lane.worked = Clock::now();
+  if (report.lost_device || lane.troubles_in_a_row == troubles_before_checkup) lane.suspect();
 }
 
 void Planner::finish(const task::FollowUp& follow_up, Outcome outcome, const Cost& cost) {
@@ -88,7 +97,11 @@ void Planner::finish(const task::Resolve& resolve, const Resolution& resolution,
   const Filed& filed = resolution.filed;
   Lane& lane = lanes_[pending.arm.target];
   --reducing_;
-  if (filed.state == db::FindingState::Waiting) ++unfinished_;
+  if (filed.state == db::FindingState::Waiting) {
+    // Either the campaign is over or the target is unwell.
+    backlog_.put_back(pending);
+    lane.suspect();
+  }
   if (pending.bug && pending.outcome == Outcome::Hang) {
     hang_in_hand_ = false;
     return pay(pending.arm.target, Activity::Hangs, cost);
@@ -112,7 +125,13 @@ bool Planner::finish(const task::Checkup& checkup, bool healthy, const Cost& cos
   const bool changed = healthy == (lane.health == Health::Paused);
   lane.health = healthy ? Health::Fine : Health::Paused;
   lane.troubles_in_a_row = 0;
-  if (!healthy) lane.checkup = Clock::now() + rest;
+  if (healthy) {
+    lane.worked = Clock::now();
+    lane.failed_checkups = 0;
+  } else {
+    const std::chrono::seconds rest = shortest_rest * (1 << std::min(lane.failed_checkups++, 16U));
+    lane.checkup = Clock::now() + (lane.worked ? std::min(rest, longest_rest) : longest_rest);
+  }
   return changed;
 }
 
@@ -168,8 +187,7 @@ void Planner::drop_bugs(const std::vector<db::Id>& bugs) {
 
 Snapshot Planner::snapshot(bool by_feature) const {
   const std::lock_guard lock(mutex_);
-  Snapshot snapshot{
-      .spending = spending_, .waiting = backlog_.items().size() + unfinished_, .reducing = reducing_};
+  Snapshot snapshot{.spending = spending_, .waiting = backlog_.items().size(), .reducing = reducing_};
   snapshot.tallies[{}] = {};
   for (const auto& [scope, tally] : tallies_) {
     if (by_feature || scope.feature.empty()) snapshot.tallies[scope] = tally;

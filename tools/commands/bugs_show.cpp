@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "corpus/case_file.hpp"
+#include "corpus/earlier_builds.hpp"
 #include "corpus/text.hpp"
 #include "db/snapshot.hpp"
 #include "tools/cli/table.hpp"
@@ -51,6 +52,8 @@ void print_text(const Dossier& dossier, const std::vector<db::Finding>& findings
   if (!bug.link.empty()) facts.push_back({"Link", bug.link});
   for (const auto& [label, value] : key_facts(dossier)) facts.push_back({label, value});
   print_table(facts, "  ");
+  for (const Case& build : earlier_builds(dossier.test_case))
+    print_block(build.launches.empty() ? "Built earlier" : "Built and run earlier", build.source);
   print_block("Source", dossier.test_case.source);
   print_rows("Differing values", rows_of(differing_values(dossier), [&](const Difference& d) {
                return Row{d.place(), "expected " + d.expected, "got " + d.actual};
@@ -90,6 +93,8 @@ void print_json(const Dossier& dossier, const std::vector<db::Finding>& findings
         .add("author", name_of(event.author))
         .add("text", describe_event(event));
   }
+  std::vector<std::string> earlier;
+  for (const Case& build : earlier_builds(dossier.test_case)) earlier.push_back(format_case(build));
   bug_json(dossier.bug)
       .add("detail", dossier.finding.detail)
       .add("guilty_pass", dossier.bug.guilty_pass)
@@ -103,6 +108,7 @@ void print_json(const Dossier& dossier, const std::vector<db::Finding>& findings
       .add("history", history)
       .add("stack", stack_text(dossier.run))
       .add("log", log_text(dossier.run))
+      .add("earlier_builds", earlier)
       .add("case", dossier.bug.finding ? format_case(dossier.test_case) : "")
       .print();
 }

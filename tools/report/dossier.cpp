@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "corpus/case_file.hpp"
+#include "corpus/earlier_builds.hpp"
 #include "corpus/text.hpp"
 #include "oracle/judge.hpp"
 #include "oracle/signature.hpp"
@@ -44,6 +45,13 @@ std::string describe_repeats(const db::Finding& finding) {
   if (finding.attempts == 0) return {};
   return fmt::format("{} of {} runs in a fresh process{}", finding.repeats, finding.attempts,
                      finding.flaky() ? " (flaky)" : "");
+}
+
+std::string describe_needs(const Case& test_case) {
+  const size_t count = earlier_builds(test_case).size();
+  if (count == 0) return {};
+  return fmt::format("{} earlier build{} in the same process; by itself the case passes", count,
+                     count == 1 ? "" : "s");
 }
 
 std::string describe_size(const Dossier& dossier) {
@@ -110,6 +118,7 @@ std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossie
       {"Failure", dossier.finding.detail},
       {"Stage", wrong ? "" : dossier.bug.stage},
       {"Guilty pass", dossier.bug.guilty_pass},
+      {"Needs", describe_needs(dossier.test_case)},
       {"Repeats", describe_repeats(dossier.finding)},
       {"Case", dossier.bug.finding ? describe_size(dossier) : ""},
       {"Caution", dossier.finding.unverified ? "the reference evaluator could not check this case" : ""},

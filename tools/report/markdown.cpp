@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "corpus/earlier_builds.hpp"
 #include "runner/offline_command.hpp"
 #include "tools/report/escape.hpp"
 #include "tools/report/export.hpp"
@@ -27,6 +28,17 @@ Fields::List value_rows(const Dossier& dossier) {
         .set("actual", markdown_text(difference.actual));
   }
   return rows;
+}
+
+/// Only as many as a report has room for.
+std::string earlier_sources(const Case& test_case) {
+  constexpr size_t room = 16'000;
+  std::string text;
+  for (const Case& build : earlier_builds(test_case)) {
+    if (text.size() + build.source.size() > room) return text + "The rest are too long to show here.\n";
+    text += markdown_block(build.source, "c") + "\n";
+  }
+  return text;
 }
 
 }  // namespace
@@ -64,6 +76,7 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
       .set("source", test_case.source.size() > longest_source ? "" : markdown_block(test_case.source, "c"))
       .set("command", command.empty() ? "" : markdown_block(command, "sh"))
       .set("subject", command.empty() ? "driver" : "compiler")
+      .set("earlier", earlier_sources(test_case))
       .set("launches", std::move(launches))
       .set("values_any", !values.empty())
       .set("values", std::move(values))

@@ -7,6 +7,7 @@
 #include <array>
 #include <climits>
 
+#include "corpus/earlier_builds.hpp"
 #include "reducer/tokens.hpp"
 
 namespace clobber {
@@ -123,7 +124,10 @@ Case Scrubber::test_case(Case test_case) const {
   test_case.name = text(test_case.name);
   test_case.source = source(test_case.source);
   test_case.build_options = paths(test_case.build_options);
+  std::vector<Case> earlier = earlier_builds(test_case);
+  for (Case& build : earlier) build = this->test_case(std::move(build));
   for (auto& [key, value] : test_case.notes) value = key == "env" ? paths(value) : text(value);
+  set_earlier_builds(test_case, earlier);
   for (Launch& launch : test_case.launches) launch.name = text(launch.name);
   return test_case;
 }

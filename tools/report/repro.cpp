@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "corpus/earlier_builds.hpp"
 #include "oracle/judge.hpp"
 #include "runner/worker.hpp"
 #include "tools/report/escape.hpp"
@@ -48,10 +49,11 @@ bool damaged_a_guard(const RunResult& run) {
 }
 
 /// The program holds only the code that this case needs.
-void choose_parts(Fields& fields, const Case& test_case, const std::vector<ReferenceOutput>& reference) {
+void choose_parts(Fields& fields, const std::vector<Launch>& launches,
+                  const std::vector<ReferenceOutput>& reference) {
   bool images = false;
   bool samplers = false;
-  for (const Launch& launch : test_case.launches) {
+  for (const Launch& launch : launches) {
     images |= std::ranges::count(launch.arguments, ArgumentKind::Image, &Argument::kind) != 0;
     samplers |= std::ranges::count(launch.arguments, ArgumentKind::Sampler, &Argument::kind) != 0;
   }
@@ -67,6 +69,25 @@ void choose_parts(Fields& fields, const Case& test_case, const std::vector<Refer
   }
   fields.set("images", images).set("samplers", samplers).set("prints", prints);
   fields.set("ranges", ranges).set("spans", spans).set("compares", !reference.empty());
+}
+
+/// Adds their launches to `all`, whose order numbers them.
+Fields::List earlier_programs(const Case& test_case, std::vector<Launch>& all) {
+  Fields::List programs;
+  for (const Case& build : earlier_builds(test_case)) {
+    Fields::List launches;
+    for (const Launch& launch : build.launches) {
+      launches.emplace_back()
+          .set("index", all.size())
+          .set("definitions", launch_definitions(all.size(), launch, nullptr, 0));
+      all.push_back(launch);
+    }
+    programs.emplace_back()
+        .set("earlier_source", c_string(build.source, "      "))
+        .set("earlier_options", c_string(build.build_options))
+        .set("earlier_launches", std::move(launches));
+  }
+  return programs;
 }
 
 }  // namespace
@@ -90,6 +111,8 @@ std::string format_repro(const Dossier& dossier, const Evaluation& evaluation) {
              launch_definitions(i, test_case.launches[i], reference.empty() ? nullptr : &reference[i],
                                 sub_group_sizes[i]));
   }
+  std::vector<Launch> all_launches = test_case.launches;
+  Fields::List earlier = earlier_programs(test_case, all_launches);
   Fields::List variables;
   for (const auto& [name, value] : dossier.environment) {
     variables.emplace_back().set("name", c_string(name)).set("value", c_string(value));
@@ -112,18 +135,21 @@ std::string format_repro(const Dossier& dossier, const Evaluation& evaluation) {
       .set("extensions_any", !extensions.empty())
       .set("extensions", std::move(extensions))
       .set("variables", std::move(variables))
-      .set("launches_any", !launches.empty())
+      .set("earlier_any", !earlier.empty())
+      .set("earlier", std::move(earlier))
+      .set("launches_any", !all_launches.empty())
       .set("launches", std::move(launches))
       .set("hangs", outcome == Outcome::Hang)
       .set("time_limit", time_limit(dossier.run))
       .set("rejected", outcome == Outcome::Rejected)
+      .set("faulted", dossier.run.ending == Ending::Faulted)
       .set("exits", dossier.run.ending == Ending::Exited)
       .set("may_refuse", outcome != Outcome::Rejected &&
                              (evaluation.verdict == Verdict::Invalid || !evaluation.nonstandard.empty()))
       .set("guards", damaged_a_guard(dossier.run))
       .set("sub_groups", std::ranges::any_of(sub_group_sizes, [](uint32_t size) { return size != 0; }));
   if (!build.command.empty()) return format_offline_repro(dossier, std::move(fields));
-  choose_parts(fields, test_case, reference);
+  choose_parts(fields, all_launches, reference);
   return Template("repro.c").render(fields);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "corpus/case_file.hpp"
+#include "corpus/earlier_builds.hpp"
 #include "oracle/signature.hpp"
 
 namespace clobber {
@@ -177,7 +178,8 @@ Filed file_failure(db::Database& database, const Target& target, const Failure& 
     finding.state = filed.state;
     // Not `known`: should a merge be undone, each bug has its own hits.
     finding.bug = db::bug_with_signature(database, target.name, finding.signature);
-    finding.pinned = provenance.source == db::Source::User;
+    // A campaign meets its corpus again at every start.
+    finding.pinned = !provenance.campaign;
     const auto kept =
         db::list_findings(database, {.bug = finding.bug, .state = filed.state, .limit = duplicates_kept});
     if (kept.size() < duplicates_kept || finding.pinned) {
@@ -295,7 +297,8 @@ db::Bug bug_for(const db::Build& build, const db::Finding& finding, const Failur
           .outcome = finding.outcome,
           .stage = finding.stage,
           .signature = finding.signature,
-          .title = build.title + ": " + title_of(finding, failure),
+          .title = build.title + ": " + title_of(finding, failure) +
+                   (failure.test_case.note(earlier_build_key) ? ", after other builds" : ""),
           .finding = finding.id,
           .first_seen = finding.time};
 }

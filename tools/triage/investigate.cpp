@@ -87,7 +87,12 @@ Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Sta
 }
 
 bool is_healthy(Lab& lab, const Target& target, std::string* complaint) {
-  const Judgement judgement = lab.run(target, health_case()).judgement;
+  Judgement judgement = lab.run(target, health_case()).judgement;
+  if (judgement.outcome != Outcome::Pass) {
+    // It may be only that process that is unwell.
+    lab.worker(target).restart();
+    judgement = lab.run(target, health_case()).judgement;
+  }
   if (complaint != nullptr) *complaint = std::string(name_of(judgement.outcome)) + ": " + judgement.detail;
   return judgement.outcome == Outcome::Pass;
 }

@@ -48,6 +48,9 @@ class Lab {
   uint64_t builds() const { return builds_; }
   /// For builds that were done with `worker` directly.
   void count_builds(uint64_t builds) { builds_ += builds; }
+  /// The time that has gone on replaying histories that explained nothing.
+  Seconds vain_searches() const { return vain_searches_; }
+  void count_vain_search(Seconds time) { vain_searches_ += time; }
 
  private:
   RunOptions options_;
@@ -57,6 +60,7 @@ class Lab {
   /// The latest first.
   std::list<Worker> workers_;
   Seconds retired_cpu_{};
+  Seconds vain_searches_{};
   uint64_t builds_ = 0;
 };
 

@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "corpus/case_file.hpp"
+#include "corpus/earlier_builds.hpp"
 #include "oracle/signature.hpp"
+#include "tools/triage/claim.hpp"
+#include "tools/triage/needed_builds.hpp"
 
 namespace clobber {
 namespace {
@@ -15,6 +18,9 @@ using db::FindingState;
 constexpr double nothing_else_left = 0.7;
 /// Parsing a larger case to find that out is wasted.
 constexpr size_t tokens_worth_comparing = 400;
+/// Of a bug's oldest reduced findings, and as many of its newest. Each new vague failure is compared with
+/// all.
+constexpr unsigned reduced_kept = 25;
 
 /// The failure with the evaluator's results in its case, so that the stored text stands alone.
 Failure with_expected(Lab& lab, const Target& target, Failure failure) {
@@ -41,9 +47,9 @@ class Resolver {
 
  private:
   Filed carry_out() {
-    if (!reproduce()) return leave(lab_.stopped() ? FindingState::Waiting : FindingState::Unrepeated);
+    if (!reproduce()) return leave_unrepeated();
     if (!finding_.bug && !is_healthy(lab_, target_)) return leave(FindingState::Waiting);
-    if (options_.reduce && !reduce()) return leave(FindingState::Unrepeated);
+    if (options_.reduce && !reduce()) return leave_unrepeated();
     result_.constructs = find_constructs(failure_.test_case, lab_.analyser(), target_.profile);
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (suspect_) return file_duplicate(desk_.database, finding_, *suspect_);
@@ -54,6 +60,7 @@ class Resolver {
     if (!finding_.bug && evaluator_is_suspect(target_, failure_, facts.others))
       return leave(FindingState::Doubted);
     const Filed filed = file_reduced(desk_.database, target_, finding_, failure_, facts);
+    db::trim_reduced(desk_.database, *db::get_finding(desk_.database, finding_.id).bug, reduced_kept);
     if (db::get_bug(desk_.database, *filed.bug).finding == finding_.id) name_guilty_pass(*filed.bug);
     for (TargetTrial& other : facts.others) {
       if (!shares_bug(target_, failure_, other)) offer(std::move(other));
@@ -65,12 +72,30 @@ class Resolver {
   bool reproduce() {
     if (options_.failure && finding_.repeats > 0) {
       failure_ = *options_.failure;
+      // Admission may have found that it needs some.
+      set_earlier_builds(failure_.test_case, earlier_builds(parse_case(texts_.best())));
       return true;
     }
     // A reduction ends in a fresh worker, so it need not pay for one at its start.
     const Start start = options_.reduce ? Start::Warm : Start::Fresh;
-    return accept(confirm(lab_, target_,
-                          options_.failure ? *options_.failure : stored_failure(finding_, texts_), start));
+    Failure seen = options_.failure ? *options_.failure : stored_failure(finding_, texts_);
+    if (!options_.failure) seen.run.history = options_.history;
+    Confirmation confirmation = confirm(lab_, target_, seen, start);
+    const bool passes = !confirmation.alike && !confirmation.different;
+    return accept(std::move(confirmation)) || (passes && accept_after_history(seen));
+  }
+
+  /// Takes the failure with the earlier builds that it needs. False if none bring it back.
+  bool accept_after_history(const Failure& seen) {
+    if (finding_.bug) return false;
+    auto confirmation = confirm_after_history(lab_, target_, seen);
+    if (!confirmation) return false;
+    finding_.attempts = finding_.repeats = 0;
+    accept(std::move(*confirmation));
+    const bool resumed = !texts_.reduced.empty();
+    (resumed ? texts_.reduced : texts_.original) = format_case(failure_.test_case);
+    db::update_case(desk_.database, finding_.id, texts_);
+    return true;
   }
 
   /// Counts the runs, and takes the failure that they showed. False if there was none to take.
@@ -114,7 +139,12 @@ class Resolver {
       ++finding_.repeats;
     } else if (!lab_.stopped() && !suspect_ && !accept(confirm(lab_, target_, failure_)) && !lab_.stopped()) {
       // A smaller case that only a used worker gets wrong is worth less than the one that we came with.
-      if (!accept(confirm(lab_, target_, unreduced))) return lab_.stopped();
+      if (!accept(confirm(lab_, target_, unreduced))) {
+        // With its earlier builds, each candidate gets a fresh worker, so this happens only once.
+        const bool needs_others =
+            accept_after_history(unreduced) && failure_.test_case.note(earlier_build_key);
+        return needs_others ? reduce() : lab_.stopped();
+      }
       reduction.tokens_after = reduction.tokens_before;
     }
     keep(reduction);
@@ -163,6 +193,12 @@ class Resolver {
            !known_bug(desk_.database, *other.target, other.trial);
   }
 
+  /// Runs on a target that has broken down meanwhile do not count.
+  Filed leave_unrepeated() {
+    if (is_healthy(lab_, target_)) return leave(FindingState::Unrepeated);
+    return {finding_.id, finding_.bug, false, FindingState::Waiting};
+  }
+
   /// A finding that has a bug stays in it, as it is.
   Filed leave(FindingState state) {
     if (finding_.bug && state != FindingState::Waiting) state = FindingState::Duplicate;
@@ -201,12 +237,16 @@ std::optional<Filed> admit_failure(const Desk& desk, const Target& target, const
     if (needs_no_run()) return file_failure(desk.database, target, whole, provenance);
     confirmation = confirm(desk.lab, target, whole);
   }
-  const Repeats repeats = confirmation.repeats;
-  if (repeats.repeats == 0) {
-    if (desk.lab.stopped()) return std::nullopt;
-    return file_stray(desk.database, target, whole, provenance, repeats, FindingState::Unrepeated);
-  }
   if (!is_healthy(desk.lab, target)) return std::nullopt;
+  Repeats repeats = confirmation.repeats;
+  if (repeats.repeats == 0) {
+    auto after_others = confirm_after_history(desk.lab, target, whole);
+    if (desk.lab.stopped()) return std::nullopt;
+    if (!after_others)
+      return file_stray(desk.database, target, whole, provenance, repeats, FindingState::Unrepeated);
+    whole = std::move(*after_others->alike);
+    repeats = after_others->repeats;
+  }
   if (whole.judgement.outcome == Outcome::Rejected) {
     const auto others = try_other_targets(desk.lab, target, desk.targets, whole);
     if (desk.lab.stopped()) return std::nullopt;
@@ -258,6 +298,8 @@ std::optional<Filed> track_failure(const Desk& desk, const Target& target, const
                                    const ResolveOptions& options) {
   const auto admitted = admit_failure(desk, target, failure, {});
   if (!admitted || admitted->state != FindingState::Waiting) return admitted;
+  const auto claim = claim_finding(desk.database, admitted->finding);
+  if (!claim) return admitted;
   ResolveOptions with_failure = options;
   with_failure.failure = failure;
   Filed filed = resolve_finding(desk, target, admitted->finding, with_failure).filed;

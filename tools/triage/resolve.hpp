@@ -13,8 +13,9 @@ struct Desk {
   const SwitchBook& switches;
 };
 
-/// Records a failure that has just happened. A new signature is first confirmed in a fresh worker, and a
-/// rejection put to the other targets. Unset if the lab was stopped first, or the target is not healthy.
+/// Records a failure that has just happened. A new signature is first confirmed in a fresh worker, if need be
+/// after the builds that came before it, and a rejection put to the other targets. Unset if the lab was
+/// stopped first, or the target is not healthy.
 std::optional<Filed> admit_failure(const Desk& desk, const Target& target, const Failure& failure,
                                    const Provenance& provenance);
 
@@ -27,6 +28,8 @@ struct ResolveOptions {
   std::vector<Exemplar> suspects;
   /// The finding's failure, where it is at hand; this saves running it again.
   std::optional<Failure> failure;
+  /// Otherwise, the builds that came before it, which are not stored.
+  BuildHistory history;
 };
 
 struct Resolution {
@@ -38,7 +41,8 @@ struct Resolution {
   std::vector<TargetTrial> leads;
 };
 
-/// Takes a waiting finding through confirmation, reduction and investigation, and files it.
+/// Takes a waiting finding through confirmation, reduction and investigation, and files it. The caller should
+/// have claimed it (claim.hpp).
 Resolution resolve_finding(const Desk& desk, const Target& target, db::Id finding,
                            const ResolveOptions& options = {});
 
