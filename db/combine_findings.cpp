@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "db/bugs.hpp"
+#include "db/findings.hpp"
 
 namespace clobber::db {
 namespace {
@@ -51,7 +52,7 @@ struct Version {
   bool dropped = false;
   bool pinned = false;
   bool reduced = false;
-  bool waiting = false;
+  FindingState state = FindingState::Waiting;
   /// 0 until a reduction has made progress.
   int64_t tokens = 0;
   int64_t attempts = 0;
@@ -60,7 +61,8 @@ struct Version {
   auto place_rank() const { return std::tuple(pinned, reduced && !pinned, moved, !bug.is_null(), dropped); }
   /// The higher gives its state and case. Re-bucketing may move a finding and have it wait again.
   auto work_rank(bool by_moves) const {
-    return std::tuple(!dropped, reduced, by_moves ? moved : 0, !waiting, tokens != 0, -tokens, attempts);
+    return std::tuple(!dropped, reduced, !bug.is_null(), by_moves ? moved : 0, state, tokens != 0, -tokens,
+                      attempts);
   }
 };
 
@@ -68,11 +70,11 @@ struct Version {
 std::vector<std::pair<std::string, Version>> versions_in(Database& database) {
   std::vector<std::pair<std::string, Version>> versions;
   for (const Row& row : database.query(R"sql(
-      SELECT key, id, moved, 0, pinned, state = 'reduced', state = 'waiting', tokens_after, attempts, bug, campaign
+      SELECT key, id, moved, 0, pinned, state = 'reduced', state, tokens_after, attempts, bug, campaign
       FROM findings JOIN cases ON finding = id
-      UNION ALL SELECT key, id, moved, 1, 0, 0, 0, 0, 0, bug, campaign FROM dropped ORDER BY 2)sql")) {
+      UNION ALL SELECT key, id, moved, 1, 0, 0, 'waiting', 0, 0, bug, campaign FROM dropped ORDER BY 2)sql")) {
     auto& [key, v] = versions.emplace_back();
-    unpack(row, key, v.id, v.moved, v.dropped, v.pinned, v.reduced, v.waiting, v.tokens, v.attempts);
+    unpack(row, key, v.id, v.moved, v.dropped, v.pinned, v.reduced, v.state, v.tokens, v.attempts);
     v.bug = row[row.size() - 2];
     v.campaign = row.back();
   }

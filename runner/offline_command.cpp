@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "corpus/shell_word.hpp"
+
 namespace clobber {
 namespace {
 
@@ -37,16 +39,6 @@ std::string fill(std::string_view word, const std::string& options) {
     word.remove_prefix(value == values.end() ? 1 : value->first.size());
   }
   return filled;
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("-_=+.,:/").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
 }
 
 }  // namespace

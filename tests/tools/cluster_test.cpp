@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "corpus/files.hpp"
+#include "db/builds.hpp"
 #include "db/life_cycle.hpp"
 #include "tests/tools/local_slurm.hpp"
 #include "tools/campaign/console.hpp"
@@ -159,6 +160,23 @@ TEST_F(Cluster, AShardKeepsToWhatIsLeftOfItsLimits) {
   EXPECT_THAT(campaign({"fuzz", "--shard", "1/2", "--db", "shard-0.db"}).err,
               HasSubstr("belongs to shard 0/2"));
   EXPECT_THAT(campaign({"fuzz", "--shard", "1/2", "--db", "./clobber.db"}).err, HasSubstr("not a shard's"));
+}
+
+TEST_F(Cluster, WaitingFindingsAreDealtOutAmongTheShards) {
+  const std::string target = json_values(campaign({"fuzz", "--kernels", "1"}).out, "target").at(0);
+  db::Database main(folder.path() / "clobber.db", db::Access::Write);
+  const std::string text = read_text(testing::source_path("tests/cases/defined/atomic_sum.cl"));
+  for (int i = 0; i < 2; ++i) {
+    db::add_finding(main, {.build = db::add_build(main, {.target = target}), .outcome = "wrong"},
+                    {.original = text});
+  }
+  const std::string waiting = "SELECT count(*) FROM findings WHERE state = 'waiting'";
+  for (const std::string number : {"1", "2"}) {
+    ASSERT_EQ(campaign({"fuzz", "--shard", number + "/2", "--kernels", "0"}).status, 0);
+    EXPECT_EQ(number_in("shard-" + number + ".db", waiting), 1);
+  }
+  ASSERT_EQ(clobber({"merge", "."}).status, 0);
+  EXPECT_EQ(main.value(waiting).integer(), 0);
 }
 
 class Publishing : public Cluster {

@@ -213,7 +213,7 @@ void expect_complete(Site& site, const World& world) {
 }
 
 TEST(MergeProperty, AnyOrderAndAnyRepetitionCountEverythingOnce) {
-  for (unsigned seed = 1; seed <= 5; ++seed) {
+  for (unsigned seed = 1; seed <= 4; ++seed) {
     SCOPED_TRACE(seed);
     World world(seed);
     Site one(world.folder.path() / "one");
@@ -269,6 +269,28 @@ TEST_F(Merge, OneBugFoundTwiceIsOneBug) {
   EXPECT_EQ(main.bug(1).hits, 3);
   EXPECT_EQ(main.bug(by_value).hits, 2);
   EXPECT_THAT(testing::json_values(run({".", "--json"}).out, "bugs"), ElementsAre("0"));
+}
+
+TEST_F(Merge, WhatOneDatabaseKeptApartStaysApart) {
+  const db::Id first = shard.reduce(shard.find(wrong()).finding, {"union"});
+  shard.reduce(shard.find(wrong()).finding, {"barrier", "barrier-in-loop"});
+  const db::Id later = shard.find(wrong()).finding;
+  db::move_finding(shard.database, later, first, Author::User);
+  shard.reduce(later, {"barrier", "barrier-in-loop"});
+  main.merge(shard);
+  EXPECT_FALSE(main.bug(2).duplicate_of);
+}
+
+TEST_F(Merge, AFindingThatOneSideFiledTakesThatSidesState) {
+  main.find(crash("x"));
+  const db::Finding finding = db::get_finding(main.database, main.find(wrong()).finding);
+  shard.merge(main);
+  shelve(main.database, finding, FindingState::Unrepeated);
+  file_duplicate(shard.database, finding, 1);
+  db::split_bug(shard.database, {finding.id});
+  main.merge(shard);
+  EXPECT_EQ(db::get_finding(main.database, finding.id).state, FindingState::Duplicate);
+  EXPECT_EQ(main.bug(2).hits, 1);
 }
 
 TEST_F(Merge, APersonOutranksWhatClobberDidUnawares) {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "db/snapshot.hpp"
 #include "tools/campaign/steering.hpp"
 #include "tools/triage/filing.hpp"
@@ -19,16 +17,26 @@ void merge_steering(db::Database& ours, db::Database& theirs, const db::Combined
   }
 }
 
-/// The older bug that the bug's reduced case would have joined, had one campaign found both.
-std::optional<db::Id> older_lookalike(db::Database& database, const db::Bug& bug) {
+/// By platform and target.
+using Exemplars = std::map<std::pair<std::string, std::string>, std::vector<Exemplar>>;
+
+/// What we know of vague failures on their targets. Their own are left out: they have been compared already.
+Exemplars exemplars_for(db::Database& ours, db::Database& theirs) {
+  Exemplars known;
+  for (const db::Build& build : db::list_builds(theirs)) {
+    const auto [entry, is_new] = known.try_emplace({build.platform, build.target});
+    if (is_new) entry->second = known_exemplars(ours, build);
+  }
+  return known;
+}
+
+/// Marks a new bug as a duplicate of the one that its case would have joined, had one campaign found both.
+void join_lookalike(db::Database& database, const db::Bug& bug, Exemplars& known) {
   const db::Finding best = db::get_finding(database, *bug.finding);
-  if (best.pinned || !is_vague(stored_failure(best, db::get_case(database, best.id)))) return std::nullopt;
+  if (best.pinned || !is_vague(stored_failure(best, db::get_case(database, best.id)))) return;
   const db::Build build = db::get_build(database, best.build);
-  auto known = known_exemplars(database, build);
-  std::erase_if(known,
-                [&](const Exemplar& exemplar) { return original_of(database, exemplar.bug) >= bug.id; });
-  const Exemplar* like = closest(known, exemplar_of(best, build.target));
-  return like != nullptr ? std::optional(like->bug) : std::nullopt;
+  if (const Exemplar* like = closest(known[{build.platform, build.target}], exemplar_of(best, build.target)))
+    merge_automatically(database, bug.id, like->bug);
 }
 
 }  // namespace
@@ -38,16 +46,14 @@ db::Combined merge_database(db::Database& ours, const std::filesystem::path& fil
   try {
     db::Transaction transaction(ours);
     const db::Snapshot snapshot(theirs);
-    std::set<db::Id> filed;
-    for (const db::Bug& bug : db::list_bugs(ours)) {
-      if (bug.reduced) filed.insert(bug.id);
-    }
+    const size_t old_bugs = db::list_bugs(ours).size();
+    Exemplars known = exemplars_for(ours, theirs);
     db::Combined combined = db::combine(ours, theirs);
     merge_steering(ours, theirs, combined);
     for (const auto& [duplicate, original] : combined.twins) merge_automatically(ours, duplicate, original);
-    for (const db::Bug& bug : db::list_bugs(ours)) {
-      if (!bug.reduced || filed.contains(bug.id)) continue;
-      if (const auto original = older_lookalike(ours, bug)) merge_automatically(ours, bug.id, *original);
+    const auto bugs = db::list_bugs(ours);
+    for (const db::Bug& bug : std::span(bugs).subspan(old_bugs)) {
+      if (bug.reduced) join_lookalike(ours, bug, known);
     }
     transaction.commit();
     return combined;
