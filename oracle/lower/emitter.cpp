@@ -1,6 +1,6 @@
 #include "oracle/lower/emitter.hpp"
 
-#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 
@@ -102,8 +102,7 @@ void Emitter::preset(Reg pointer, uint32_t size, Word blank, llvm::function_ref<
   const auto index = static_cast<uint32_t>(program_.presets.size());
   program_.presets.push_back({Bytes(size), std::vector<Tag>(size, blank.tag)});
   emit({.op = Op::Preset, .a = pointer, .c = index, .d = size});
-  const auto close = llvm::make_scope_exit([this, outer = preset_] { preset_ = outer; });
-  preset_ = {pointer, index};
+  const llvm::SaveAndRestore open(preset_, std::optional(OpenPreset{pointer, index}));
   initialise();
 }
 
