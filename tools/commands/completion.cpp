@@ -145,9 +145,7 @@ void offer_targets(Suggestions& suggestions, const std::string& config) {
 }
 
 void offer_values(Suggestions& suggestions, const Cursor& cursor, const OptionOutline& option) {
-  static constexpr std::array not_paths = {"ID",      "DUPLICATE", "FINDING",    "TEXT", "STATUS",
-                                           "OUTCOME", "N",         "K",          "I/N",  "TIME",
-                                           "SIZES",   "NAME",      "NAME=VALUE", "URL"};
+  static constexpr std::array plain_positionals = {"ID", "DUPLICATE", "FINDING", "TEXT", "STATUS"};
   const std::string& value = option.value_name;
   if (&option == cursor.find("--target") || value == "VERSION") {
     offer_targets(suggestions, cursor.config());
@@ -157,7 +155,8 @@ void offer_values(Suggestions& suggestions, const Cursor& cursor, const OptionOu
     for (const Script& script : scripts) suggestions.offer(script.shell, "");
   } else if (value == "DIR" && !option.is_positional()) {
     suggestions.ask_shell_for("folders");
-  } else if (std::ranges::count(not_paths, value) == 0) {
+  } else if (option.is_positional() ? std::ranges::count(plain_positionals, value) == 0
+                                    : value == "FILE" || value == "LIB" || value == "COMMAND") {
     suggestions.ask_shell_for("files");
   }
 }
