@@ -24,6 +24,14 @@ void add_features(std::vector<std::string>& arguments, const DeviceProfile& devi
     // Clang defines the macros of those that it knows; its header looks for the others.
     if (feature != "cl_khr_subgroups" || version >= 200) arguments.push_back("-D" + feature + "=1");
   }
+  // These are all part of OpenCL C 2.0, yet `-all` takes them from it in later releases of Clang.
+  if (version == 200) {
+    for (const char* feature :
+         {"atomic_order_acq_rel", "atomic_order_seq_cst", "atomic_scope_all_devices", "atomic_scope_device",
+          "device_enqueue", "generic_address_space", "images", "pipes", "program_scope_global_variables",
+          "read_write_images", "work_group_collective_functions"})
+      extensions += fmt::format(",+__opencl_c_{}", feature);
+  }
   arguments.push_back(extensions);
   if (device.has("__opencl_c_images")) arguments.emplace_back("-D__IMAGE_SUPPORT__=1");
   arguments.push_back(fmt::format("-D__OPENCL_VERSION__={}", device.version));

@@ -27,6 +27,7 @@ void Lowering::discard(const Expr* expression) { evaluate(expression, false); }
 
 Value Lowering::evaluate(const Expr* expression, bool used) {
   expression = expression->IgnoreParens();
+  if (const auto* full = dyn_cast<FullExpr>(expression)) return evaluate(full->getSubExpr(), used);
   const At at(*this, expression->getExprLoc());
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression);
       literal != nullptr && !is_aggregate(literal->getType())) {
@@ -52,7 +53,6 @@ Value Lowering::evaluate(const Expr* expression, bool used) {
     case Stmt::OffsetOfExprClass:
     case Stmt::TypeTraitExprClass:
     case Stmt::DeclRefExprClass: return constant(expression);
-    case Stmt::ConstantExprClass: return evaluate(llvm::cast<ConstantExpr>(expression)->getSubExpr(), used);
     case Stmt::UnaryOperatorClass: return unary(llvm::cast<UnaryOperator>(expression), used);
     case Stmt::ConditionalOperatorClass:
     case Stmt::BinaryConditionalOperatorClass:

@@ -1,3 +1,4 @@
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecordLayout.h>
 
 #include "oracle/lower/lowering.hpp"
@@ -74,6 +75,8 @@ Place Lowering::place(const Expr* expression) {
   if (const auto* text = dyn_cast<StringLiteral>(expression)) return string_literal(text);
   if (const auto* name = dyn_cast<PredefinedExpr>(expression)) return string_literal(name->getFunctionName());
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) return compound_literal(literal);
+  if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(expression))
+    return place(temporary->getSubExpr());
   if (const auto* same = dyn_cast<CastExpr>(expression); same != nullptr && same->isGLValue())
     return place(same->getSubExpr());
   if (expression->isGLValue()) throw Unmodelled{std::string("a ") + expression->getStmtClassName()};

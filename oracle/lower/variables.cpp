@@ -134,6 +134,7 @@ void Lowering::fill(const Place& target, uint32_t size, Word byte) {
 }
 
 void Lowering::initialise(const Place& target, const Expr* initialiser) {
+  if (const auto* full = dyn_cast<clang::FullExpr>(initialiser)) initialiser = full->getSubExpr();
   initialiser = initialiser->IgnoreParens();
   const auto* list = dyn_cast<clang::InitListExpr>(initialiser);
   if (list != nullptr && (list->isTransparent() || list->isStringLiteralInit()))
