@@ -15,6 +15,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 option(CLOBBER_WERROR "Treat compiler warnings as errors" ON)
 option(CLOBBER_TESTS "Build the tests" ON)
 option(CLOBBER_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLOBBER_FUZZERS "Build the libFuzzer harnesses of tests/fuzz, which need Clang" OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${CLOBBER_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})

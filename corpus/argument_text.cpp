@@ -215,7 +215,8 @@ Argument parse_argument(std::string_view text) {
   if (argument.kind == ArgumentKind::Image) check_image(argument);
   if (argument.count == 0) throw InputError("the length must be at least 1");
   if (argument.count > limits::argument_bytes / argument.type.size()) {
-    throw InputError(fmt::format("the argument is over the limit of {} MiB", limits::argument_bytes >> 20));
+    throw InputError(fmt::format("the argument is over the limit of {} MiB; make it shorter",
+                                 limits::argument_bytes >> 20));
   }
   if (argument.kind == ArgumentKind::Local || argument.kind == ArgumentKind::Sampler) {
     if (!values.empty())
@@ -224,6 +225,15 @@ Argument parse_argument(std::string_view text) {
     read_values(argument, values);
   }
   return argument;
+}
+
+void count_bytes(uint64_t& total, uint64_t size) {
+  total += size;
+  if (total > limits::argument_bytes) {
+    throw InputError(
+        fmt::format("the case's arguments are over the limit of {} MiB; use smaller or fewer buffers",
+                    limits::argument_bytes >> 20));
+  }
 }
 
 std::string format_input(const Argument& argument) { return format_with(argument, argument.input); }

@@ -18,4 +18,7 @@ std::string format_expected(const Argument& argument);
 /// Gives the argument small, varied values that depend on `seed` alone.
 void fill_arbitrary(Argument& argument, uint64_t seed);
 
+/// Counts an argument towards `total`, the bytes of its case's arguments. Throws InputError past the limit.
+void count_bytes(uint64_t& total, uint64_t size);
+
 }  // namespace clobber

@@ -78,7 +78,9 @@ std::string completed(std::string_view value, const Parameter& parameter) {
 
 void invent_arguments(Launch& launch, const KernelSignature& kernel) {
   launch.arguments.clear();
-  for (const auto& parameter : kernel.parameters) launch.arguments.push_back(invent(parameter, launch));
+  uint64_t total = 0;
+  for (const auto& parameter : kernel.parameters)
+    count_bytes(total, launch.arguments.emplace_back(invent(parameter, launch)).size());
 }
 
 bool set_argument(Launch& launch, const KernelSignature* kernel, std::string_view assignment) {

@@ -83,6 +83,9 @@ class HeaderReader {
     if (entry.key == "config" && !config_seen_) {
       config_seen_ = true;
     } else if (entry.key == "test" && config_seen_) {
+      if (tests_.size() == limits::launches)
+        throw InputError(
+            fmt::format("the case is over the limit of {} launches; split it", limits::launches));
       tests_.push_back(defaults_);
       tests_.back().line = entry.first_line;
     } else if (entry.key == "program source") {
@@ -173,10 +176,7 @@ class HeaderReader {
     Argument argument = parse_argument(text.substr(space));
     if (entry.key == "arg_out" && !argument.is_memory())
       throw InputError("arg_out must be a buffer or an image, with values");
-    bytes_ += argument.size();
-    if (bytes_ > limits::argument_bytes)
-      throw InputError(
-          fmt::format("the case's arguments are over the limit of {} MiB", limits::argument_bytes >> 20));
+    count_bytes(bytes_, argument.size());
     if (!arguments.emplace(index, std::move(argument)).second) {
       throw InputError(
           fmt::format("this test already has an {} for argument {}; remove one", entry.key, index));
@@ -253,12 +253,12 @@ Case read_case(const std::filesystem::path& file, const KernelLookup& lookup) {
   const std::string extension = to_lower(file.extension().string());
   if (extension == ".sim" && !lookup)
     throw InputError(fmt::format("{}: a .sim file cannot be used here; give a .cl file", file.string()));
-  Case test_case = extension == ".sim"            ? read_oclgrind_sim(file, lookup)
+  Case test_case = extension == ".sim"            ? parse_oclgrind_sim(read_text(file), file, lookup)
                    : extension == ".program_test" ? parse_program_test(read_text(file), file)
                                                   : parse_case(read_text(file), file);
   if (test_case.source.size() > limits::source_size) {
-    throw InputError(
-        fmt::format("{}: the source is over the limit of {} MiB", file.string(), limits::source_size >> 20));
+    throw InputError(fmt::format("{}: the source is over the limit of {} MiB; split it", file.string(),
+                                 limits::source_size >> 20));
   }
   return test_case;
 }

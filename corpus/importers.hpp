@@ -12,7 +12,7 @@ namespace clobber {
 /// The launch that CLSmith's `cl_launcher` would make from the source's first line; unset for other source.
 std::optional<Launch> clsmith_launch(const Case& test_case);
 
-/// Reads an Oclgrind simulation file and the program that it names.
-Case read_oclgrind_sim(const std::filesystem::path& file, const KernelLookup& lookup);
+/// Reads the text of an Oclgrind simulation file, and the program that it names.
+Case parse_oclgrind_sim(std::string_view text, const std::filesystem::path& file, const KernelLookup& lookup);
 
 }  // namespace clobber

@@ -15,7 +15,8 @@ void check_size(std::string_view what, const Size3& size, uint64_t limit) {
     if (side == 0)
       throw InputError(fmt::format("the {} size is 0 in a dimension that is used; make it at least 1", what));
     if (side > limit / items)
-      throw InputError(fmt::format("the {} size is over the limit of {} work-items", what, limit));
+      throw InputError(
+          fmt::format("the {} size is over the limit of {} work-items; make it smaller", what, limit));
     items *= side;
   }
 }

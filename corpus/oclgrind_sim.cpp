@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "corpus/argument_text.hpp"
 #include "corpus/error.hpp"
 #include "corpus/files.hpp"
 #include "corpus/header.hpp"
@@ -118,9 +119,10 @@ Bytes read_data(Words& words, const Descriptor& descriptor) {
   return data;
 }
 
-Argument read_argument(Words& words, const Parameter& parameter) {
+Argument read_argument(Words& words, const Parameter& parameter, uint64_t& total) {
   const Descriptor descriptor = read_descriptor(words, parameter);
   if (descriptor.null) return {.kind = ArgumentKind::Null};
+  count_bytes(total, descriptor.size);
   if (parameter.kind == ArgumentKind::Image || parameter.kind == ArgumentKind::Sampler) {
     throw InputError(
         fmt::format("argument {}: a .sim file cannot describe an image or a sampler; write a case header",
@@ -148,8 +150,9 @@ void read_launch(Words& words, Case& test_case, const KernelLookup& lookup) {
   launch.global = words.take_size("the global size");
   launch.local = words.take_size("the local size");
   settle_shape(launch);
+  uint64_t total = 0;
   for (const auto& parameter : kernel->parameters)
-    launch.arguments.push_back(read_argument(words, parameter));
+    launch.arguments.push_back(read_argument(words, parameter, total));
   if (!words.done())
     throw InputError(fmt::format("'{}' follows the last argument; remove it", words.take("")));
   test_case.launches.push_back(std::move(launch));
@@ -157,13 +160,14 @@ void read_launch(Words& words, Case& test_case, const KernelLookup& lookup) {
 
 }  // namespace
 
-Case read_oclgrind_sim(const std::filesystem::path& file, const KernelLookup& lookup) {
-  const std::string text = read_text(file);
+Case parse_oclgrind_sim(std::string_view text, const std::filesystem::path& file,
+                        const KernelLookup& lookup) {
   Words words(text);
   try {
     // Oclgrind looks in the working folder; the file's own folder serves from anywhere.
     std::filesystem::path program = words.take("the program's file name");
-    if (exists(file.parent_path() / program)) program = file.parent_path() / program;
+    if (std::error_code unusable; exists(file.parent_path() / program, unusable))
+      program = file.parent_path() / program;
     Case test_case{.name = file.stem(), .source = read_text(program), .origin = {.path = program}};
     read_launch(words, test_case, lookup);
     return test_case;

@@ -43,6 +43,11 @@ class Analyser::Process {
   Problem cause_of_death() {
     const ChildEnd end = child_->stop();
     const std::string output = child_->take_output();
+    if (end.kind == ChildEnd::Kind::Exited && end.code == analysis::over_limit_status) {
+      const size_t space = output.find(' ');
+      const auto line = static_cast<unsigned>(parse_unsigned(output.substr(0, space)).value_or(0));
+      return {ProblemKind::MemoryBudget, output.substr(space + 1), {Site{.line = line}}};
+    }
     if (end.kind == ChildEnd::Kind::Exited) {
       throw std::runtime_error(
           fmt::format("clobber-analyser ended with status {}: {}", end.code, trim(output)));

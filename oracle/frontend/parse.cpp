@@ -8,10 +8,12 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
 
+#include "corpus/limits.hpp"
 #include "corpus/text.hpp"
 #include "oracle/frontend/arguments.hpp"
 #include "oracle/frontend/builtin_headers.hpp"
 #include "oracle/frontend/clang_versions.hpp"
+#include "oracle/process/protocol.hpp"
 
 namespace clobber {
 namespace {
@@ -122,6 +124,51 @@ class VendorConditions : public clang::PPCallbacks {
   std::string& caveat_;
 };
 
+/// Ends the process once the source is past a limit, since Clang cannot be stopped from within.
+class SizeGuard : public clang::PPCallbacks {
+ public:
+  SizeGuard(clang::Preprocessor& preprocessor, const Case& test_case)
+      : sources_(preprocessor.getSourceManager()), case_(test_case) {
+    preprocessor.setPreprocessToken(true);
+    preprocessor.setTokenWatcher([this](const clang::Token& token) { count(token); });
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    count(name);
+  }
+
+ private:
+  static uintptr_t stack_top() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+
+  void count(const clang::Token& token) {
+    if (++tokens_ > limits::tokens) {
+      give_up(token,
+              fmt::format("with its macros expanded, the source is over the limit of {} tokens; shorten it",
+                          limits::tokens));
+    }
+    if (stack_top() + limits::parser_stack < stack_base_) {
+      give_up(token,
+              fmt::format("the code nests so deeply that reading it is over the limit of {} MiB of stack; "
+                          "split the expression or the chain of statements",
+                          limits::parser_stack >> 20));
+    }
+  }
+
+  [[noreturn]] void give_up(const clang::Token& token, const std::string& message) const {
+    clang::SourceLocation place = sources_.getExpansionLoc(token.getLocation());
+    while (place.isValid() && !sources_.isWrittenInMainFile(place))
+      place = sources_.getIncludeLoc(sources_.getFileID(place));
+    fmt::print(stderr, "{} {}", site_of(sources_, case_, place).line, message);
+    std::_Exit(analysis::over_limit_status);
+  }
+
+  const clang::SourceManager& sources_;
+  const Case& case_;
+  uintptr_t stack_base_ = stack_top();
+  uint64_t tokens_ = 0;
+};
+
 }  // namespace
 
 std::unique_ptr<clang::CompilerInstance> make_compiler(const Case& test_case, const DeviceProfile& device,
@@ -158,6 +205,7 @@ class ParsedProgram::Session {
     if (!begun_) return;
     auto& preprocessor = compiler_->getPreprocessor();
     preprocessor.addPPCallbacks(std::make_unique<VendorConditions>(preprocessor, remarks.caveat));
+    preprocessor.addPPCallbacks(std::make_unique<SizeGuard>(preprocessor, test_case));
     llvm::consumeError(action_.Execute());
   }
   ~Session() {

@@ -30,6 +30,10 @@ Scheduler::Scheduler(Machine& machine, Schedule schedule, uint64_t last_step, ui
 }
 
 void Scheduler::run() {
+  if (entry_ != machine_.program.initialiser &&
+      volume(machine_.grid.global) * turn_cost > last_step_ - machine_.steps)
+    throw Fault{ProblemKind::StepBudget,
+                "the launch has too many work-items for the evaluator's step budget"};
   std::vector<uint32_t> groups(volume(machine_.grid.groups()));
   std::iota(groups.begin(), groups.end(), 0);
   arrange(groups);

@@ -10,6 +10,9 @@
 
 namespace clobber::analysis {
 
+/// The helper ends with this status when source is past a limit. It has then printed the line and a message.
+constexpr int over_limit_status = 4;
+
 struct Evaluate {
   using Reply = Evaluation;
   Case test_case;

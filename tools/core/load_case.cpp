@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "corpus/argument_text.hpp"
 #include "corpus/bare_kernel.hpp"
 #include "corpus/case_file.hpp"
 #include "corpus/error.hpp"
+#include "corpus/header.hpp"
 #include "corpus/launch_shape.hpp"
 #include "corpus/text.hpp"
 
@@ -105,10 +107,12 @@ void apply(Analyser& analyser, Case& test_case, const CaseOptions& options) {
       if (reshaped || !options.arguments.empty()) argument.expected.clear();
     }
   }
+  uint64_t invented_bytes = 0;
   for (const KernelSignature& kernel : bare ? kernels : std::vector<KernelSignature>()) {
     names.push_back(kernel.name);
-    if (options.kernel.empty() || options.kernel == kernel.name)
-      test_case.launches.push_back(invent_launch(kernel, options));
+    if (!options.kernel.empty() && options.kernel != kernel.name) continue;
+    for (const Argument& argument : test_case.launches.emplace_back(invent_launch(kernel, options)).arguments)
+      count_bytes(invented_bytes, argument.size());
   }
   if (!options.kernel.empty() && !names.empty()) {
     std::erase_if(test_case.launches, [&](const Launch& launch) { return launch.kernel != options.kernel; });
@@ -121,6 +125,17 @@ void apply(Analyser& analyser, Case& test_case, const CaseOptions& options) {
     throw InputError("there is no kernel in it; give a file with a 'kernel void' function");
   set_arguments(test_case, kernels, options);
   for (Launch& launch : test_case.launches) recognise_local_arguments(launch, signature_of(kernels, launch));
+}
+
+/// A correct compiler may take for ever over such source, or overflow its stack.
+void refuse_excess(Analyser& analyser, const Case& test_case) {
+  const Problem problem = analyser
+                              .evaluate({.source = test_case.source,
+                                         .build_options = test_case.build_options,
+                                         .origin = test_case.origin})
+                              .problem;
+  if (problem.kind == ProblemKind::MemoryBudget && !problem.sites.empty())
+    fail_at(test_case.origin.path, problem.sites[0].line, problem.message);
 }
 
 }  // namespace
@@ -143,6 +158,7 @@ Case load_case(Analyser& analyser, const std::string& path, const CaseOptions& o
   };
   Case test_case = with_options(
       read_case(path, [&](const Case& program) { return analyser.kernels(with_options(program)); }));
+  refuse_excess(analyser, test_case);
   try {
     apply(analyser, test_case, options);
   } catch (const InputError& error) {
