@@ -10,12 +10,23 @@
 namespace clobber {
 namespace {
 
-std::string_view without_comment(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
+/// Trimmed, and with plain spaces for the no-break ones of text that was copied from a web page.
+std::string tidied(std::string_view line) {
+  std::string text;
+  for (const char c : line) {
+    text += c;
+    if (text.ends_with("\xC2\xA0")) text.replace(text.size() - 2, 2, " ");
+  }
+  return std::string(trim(text));
+}
 
-std::optional<std::string> section_name(std::string_view line) {
-  line = without_comment(line);
+std::string without_comment(std::string_view line) { return tidied(line.substr(0, line.find('#'))); }
+
+std::optional<std::string> section_name(std::string_view text) {
+  if (text.find('[') == std::string_view::npos) return std::nullopt;
+  const std::string line = without_comment(text);
   if (!line.starts_with('[') || !line.ends_with(']')) return std::nullopt;
-  return to_lower(trim(line.substr(1, line.size() - 2)));
+  return to_lower(trim(std::string_view(line).substr(1, line.size() - 2)));
 }
 
 }  // namespace
@@ -59,8 +70,9 @@ std::vector<HeaderEntry> split_header(const HeaderPlace& header, const std::stri
       entries.push_back({Kind::Section, std::move(*name), std::move(text), first, header.line + i});
       continue;
     }
-    const bool extension = trim(lines[i]).starts_with("#@");
-    std::string line(extension ? trim(trim(lines[i]).substr(2)) : without_comment(lines[i]));
+    std::string line = tidied(lines[i]);
+    const bool extension = line.starts_with("#@");
+    line = extension ? tidied(line.substr(2)) : without_comment(line);
     if (line.empty()) continue;
     while (!extension && line.ends_with('\\')) {
       line.back() = ' ';

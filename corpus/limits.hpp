@@ -9,6 +9,8 @@ constexpr uint64_t file_size = uint64_t{256} << 20;
 constexpr uint64_t source_size = uint64_t{32} << 20;
 /// The macros that are expanded and the tokens that are read, those in macros' arguments included.
 constexpr uint64_t tokens = 4'000'000;
+/// The same, with no comma, semicolon or brace among them: a chain of operators is as deep as it is long.
+constexpr uint64_t expression_tokens = 100'000;
 /// The stack that Clang may need to read nested code. Drivers' threads usually have this much.
 constexpr uint64_t parser_stack = uint64_t{8} << 20;
 constexpr uint64_t launches = 10'000;

@@ -132,6 +132,9 @@ Argument read_argument(Words& words, const Parameter& parameter, uint64_t& total
   if (parameter.kind == ArgumentKind::Value || parameter.kind == ArgumentKind::Struct) {
     if (descriptor.size != parameter.size)
       throw InputError(fmt::format("argument {} needs size={}", parameter.name, parameter.size));
+    if (descriptor.noinit)
+      throw InputError(
+          fmt::format("argument {} is no buffer, so it needs a value; remove noinit", parameter.name));
     argument.type = parameter.type;
   }
   argument.count = descriptor.size / argument.type.size();

@@ -147,6 +147,13 @@ class SizeGuard : public clang::PPCallbacks {
               fmt::format("with its macros expanded, the source is over the limit of {} tokens; shorten it",
                           limits::tokens));
     }
+    if (token.isOneOf(clang::tok::comma, clang::tok::semi, clang::tok::l_brace, clang::tok::r_brace))
+      expression_start_ = tokens_;
+    if (tokens_ - expression_start_ > limits::expression_tokens) {
+      give_up(token, fmt::format(
+                         "with its macros expanded, this expression is over the limit of {} tokens; split it",
+                         limits::expression_tokens));
+    }
     if (stack_top() + limits::parser_stack < stack_base_) {
       give_up(token,
               fmt::format("the code nests so deeply that reading it is over the limit of {} MiB of stack; "
@@ -167,6 +174,7 @@ class SizeGuard : public clang::PPCallbacks {
   const Case& case_;
   uintptr_t stack_base_ = stack_top();
   uint64_t tokens_ = 0;
+  uint64_t expression_start_ = 0;
 };
 
 }  // namespace

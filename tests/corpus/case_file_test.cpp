@@ -95,6 +95,14 @@ TEST(CaseFile, NamesThePlaceAndTheMendOfEachFault) {
   EXPECT_THROW(parse_case("/*!\n[config]\n*/ kernel void k() {}"), InputError);
 }
 
+TEST(CaseFile, TakesNoBreakSpacesInTheHeaderForSpaces) {
+  const Case read = parse_case(
+      "/*!\n\u00A0[config]\nkernel_name:\u00A0k\n[test]\u00A0\n\u00A0#@ arg_in: 0\u00A0local int[2]\n!*/\n");
+  ASSERT_EQ(read.launches.size(), 1);
+  EXPECT_EQ(read.launches[0].kernel, "k");
+  EXPECT_EQ(read.launches[0].arguments.at(0).count, 2);
+}
+
 TEST(CaseFile, TakesADoxygenCommentForSource) {
   const std::string text = "/*! Adds [two] numbers. */\nkernel void k() {}\n";
   EXPECT_EQ(parse_case(text).source, text);
@@ -218,6 +226,15 @@ TEST(Importers, ReadAnOclgrindSimulation) {
   EXPECT_THAT(arguments.at(0).input, ElementsAre(31, 0, 0, 0));
   EXPECT_EQ(floating_value(Scalar::Float, load_scalar(arguments.at(1).input, Scalar::Float, 3)), 2.5);
   EXPECT_EQ(arguments.at(2).kind, ArgumentKind::Local);
+  EXPECT_THROW(
+      read_case(
+          folder.write("c.sim", "k.cl k 4 1 1 2 1 1 <size=4>1 <size=400000000 noinit> <size=400000000>"),
+          sim_kernels),
+      InputError);
+  EXPECT_THROW(
+      read_case(folder.write("e.sim", "k.cl k 4 1 1 2 1 1 <size=4 noinit> <null> <size=8>"), sim_kernels),
+      InputError);
+  EXPECT_THROW(read_case(folder.write("d.sim", std::string(5000, 'k')), sim_kernels), InputError);
   EXPECT_THROW(read_case(folder.write("b.sim", "k.cl k 4 1 1 2 1 1 <size=4>"), sim_kernels), InputError);
 }
 

@@ -74,6 +74,10 @@ TEST(Constructs, MakeATitle) {
   EXPECT_EQ(describe_constructs({"barrier", "barrier-in-loop", "loop", "shift", "union"}),
             "a barrier in a loop and a union");
   EXPECT_EQ(describe_constructs({"call:rotate", "from-another-version"}), "rotate()");
+  const Case ordered{
+      .source = "kernel void k(global atomic_int *p) { atomic_store_explicit(p, 1, memory_order_release); }",
+      .build_options = "-cl-std=CL2.0"};
+  EXPECT_EQ(describe_constructs(find_constructs(ordered, analyser())), "release memory ordering");
 }
 
 TEST(Likeness, TellsTheKnownWrongResultsApart) {

@@ -56,10 +56,12 @@ TEST(Limits, DeepNestingIsRefusedByEveryCommand) {
   EXPECT_THAT(capped(kernel(times(300, "{") + times(300, "}"))).out, HasSubstr("invalid"));
 }
 
-TEST(Limits, MacrosThatExplodeAreRefused) {
-  expect_refused(
-      capped(kernel("p[0] = " + times(40, "D(") + "a" + times(40, ")") + ";", "#define D(x) x + x")),
-      "k.cl:2: ", "4000000 tokens");
+TEST(Limits, MacrosThatExplodeAndLongChainsAreRefused) {
+  const std::string doubled = "p[0] = " + times(40, "D(") + "a" + times(40, ")") + ";";
+  expect_refused(capped(kernel(doubled, "#define D(x) x; x")), "k.cl:2: ", "4000000 tokens");
+  expect_refused(capped(kernel(doubled, "#define D(x) x + x")), "k.cl:2: ", "100000 tokens");
+  expect_refused(capped(kernel("p[0] = " + times(60'000, "a ^ ") + "a;")), "k.cl:2: ", "100000 tokens");
+  EXPECT_EQ(capped(kernel("p[0] = " + times(40'000, "a ^ ") + "a;")).status, 0);
 }
 
 TEST(Limits, LaunchesAndTheirArguments) {

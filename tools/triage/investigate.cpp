@@ -9,6 +9,8 @@ namespace clobber {
 namespace {
 
 constexpr unsigned attempts_when_flaky = 4;
+/// A forbidden order of atomics shows only while two work-items happen to run at the same moment.
+constexpr unsigned attempts_for_memory_order = 24;
 
 bool is_answer(Outcome outcome) { return outcome != Outcome::Skipped && outcome != Outcome::Inconclusive; }
 
@@ -67,7 +69,10 @@ bool fails_alike(const Trial& trial, const Failure& failure) {
 Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Start start) {
   const Evaluation evaluation = lab.evaluate(failure.test_case);
   // A hang costs its whole deadline each time.
-  const unsigned most = failure.judgement.outcome == Outcome::Hang ? 1 : attempts_when_flaky;
+  unsigned most = failure.judgement.outcome == Outcome::Hang ? 1 : attempts_when_flaky;
+  if (failure.judgement.outcome == Outcome::Wrong &&
+      failure.test_case.source.find("memory_order_") != std::string::npos)
+    most = attempts_for_memory_order;
   Confirmation result;
   Repeats& count = result.repeats;
   do {
