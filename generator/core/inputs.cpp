@@ -92,7 +92,7 @@ Argument random_argument(Builder& b, ArgumentKind kind, const Type& type, unsign
 }
 
 Place add_buffer(Builder& b, const Type& item, unsigned count, Access access,
-                 const std::optional<Range>& range) {
+                 const std::optional<Range>& range, Sharing sharing) {
   if (item.is_number()) b.use(item.element);
   // Every device takes eight constant arguments, and tables may count among them.
   const bool constant = access == Access::Read && b.kernel.constant_arguments < 3 &&
@@ -100,8 +100,10 @@ Place add_buffer(Builder& b, const Type& item, unsigned count, Access access,
   b.kernel.constant_arguments += constant ? 1 : 0;
   const Space space = constant ? Space::Constant : Space::Global;
   const std::string name = b.name(access == Access::Read ? "in" : "out");
+  // Each work-item has its own copy of the pointer, so with `restrict` none may see what another wrote.
+  const bool restricted = (access == Access::Read || sharing == Sharing::None) && b.take("restrict", 70);
   const std::string declaration =
-      fill("$$$", {b.pointer_type(item, space, access), b.take("restrict", 70) ? "restrict " : "", name});
+      fill("$$$", {b.pointer_type(item, space, access), restricted ? "restrict " : "", name});
   b.kernel.resources.push_back({name, declaration, "", [=, &b] {
                                   return random_argument(b, ArgumentKind::Buffer, item, count, range);
                                 }});
@@ -118,7 +120,8 @@ Place add_output(Builder& b, const Type& type) {
   const std::string& index = b.kernel.global_index;
   const unsigned layout = b.random.below(10);
   const std::optional<Range> contents = b.random.chance(50) ? std::optional(Range{}) : std::nullopt;
-  const Place buffer = add_buffer(b, type, layout == 0 ? 2 * items : items, Access::Write, contents);
+  const Place buffer =
+      add_buffer(b, type, layout == 0 ? 2 * items : items, Access::Write, contents, Sharing::None);
   if (layout == 0) return subscript(buffer, fill("2 * $ + 1", {index}));
   return subscript(buffer, layout == 1 ? fill("$ - $", {items - 1, index}) : index);
 }

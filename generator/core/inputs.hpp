@@ -9,9 +9,12 @@ namespace clobber::gen {
 Argument random_argument(Builder& b, ArgumentKind kind, const Type& type, unsigned count,
                          const std::optional<Range>& range = {});
 
+/// Whether several work-items may reach one element of a buffer.
+enum class Sharing : uint8_t { None, Any };
+
 /// A new buffer, as an array. Nothing else knows of it yet.
 Place add_buffer(Builder& b, const Type& item, unsigned count, Access access,
-                 const std::optional<Range>& range = {});
+                 const std::optional<Range>& range = {}, Sharing sharing = Sharing::Any);
 /// The work-item's own element of a new buffer.
 Place add_output(Builder& b, const Type& type);
 /// A new parameter by value.

@@ -108,6 +108,7 @@ void Lowering::check_promises(const FunctionDecl* callee, const std::vector<Valu
     note_caveat("calls a `const` or `pure` function that uses memory");
   for (size_t i = 0; effects.writes && i < arguments.size(); ++i) {
     if (!callee->getParamDecl(i)->getType().isRestrictQualified()) continue;
+    if (effects.gathers) note_caveat("passes a `restrict` pointer to a function in which work-items meet");
     for (size_t other = 0; other < arguments.size(); ++other) {
       if (other != i && callee->getParamDecl(other)->getType()->isPointerType())
         code_.routine(note_shared_object, {{arguments[i], arguments[other]}}, 0);

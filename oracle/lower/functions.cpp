@@ -101,6 +101,7 @@ void Lowering::lower_kernel(const clang::FunctionDecl* declaration) {
     const Value given = in_registers(type).registers;
     parameter.registers.assign(given.begin(), given.end());
     parameter.scalar = element(type).scalar;
+    parameter.restricted = type.isRestrictQualified();
     if (type->isPointerType()) {
       parameter.constant_memory = type->getPointeeType().getAddressSpace() == clang::LangAS::opencl_constant;
       parameter.alignment =

@@ -69,6 +69,12 @@ class Launcher {
     Scheduler(machine_, schedule, machine_.steps + step_budget, kernel_.entry, [this](WorkItem& item) {
       prepare(item);
     }).run();
+    // C99 6.7.3.1. Each work-item has its own copy of the pointer, and compilers move loads over barriers.
+    for (const Region* region : restricted_) {
+      if (const auto site = region->history.hand_over())
+        machine_.sensitivities.caveat = {*site,
+                                         "shares memory between work-items through a `restrict` pointer"};
+    }
     ReferenceOutput output{.printed = machine_.printed};
     for (size_t index = 0; index < pointers_.size(); ++index) {
       output.arguments.push_back(launch_.arguments[index].is_memory()
@@ -83,6 +89,12 @@ class Launcher {
     const Argument& argument = launch_.arguments[index];
     const Kernel::Parameter& parameter = kernel_.parameters[index];
     const auto set = [&](size_t lane, Word word) { values_.emplace_back(parameter.registers[lane], word); };
+    const auto add_memory = [&](Space space, uint32_t alignment) {
+      const Word pointer = machine_.memory.add_argument(index, name, space, argument.size(), alignment);
+      if (parameter.restricted)
+        restricted_.emplace_back(machine_.memory.extent(pointer).region)->history.watch_for_hand_over();
+      return pointer;
+    };
     switch (argument.kind) {
       case ArgumentKind::Value:
       case ArgumentKind::Struct:
@@ -92,15 +104,12 @@ class Launcher {
         return;
       case ArgumentKind::Null: return set(0, {});
       case ArgumentKind::Sampler: return set(0, {sampler_bits(argument.sampler)});
-      case ArgumentKind::Local:
-        return set(
-            0, machine_.memory.add_argument(index, name, Space::Local, argument.size(), parameter.alignment));
+      case ArgumentKind::Local: return set(0, add_memory(Space::Local, parameter.alignment));
       case ArgumentKind::Buffer:
       case ArgumentKind::Image: break;
     }
     const Space space = parameter.constant_memory ? Space::Constant : Space::Global;
-    const Word pointer = pointers_[index] =
-        machine_.memory.add_argument(index, name, space, argument.size(), buffer_alignment);
+    const Word pointer = pointers_[index] = add_memory(space, buffer_alignment);
     const Cells cells = machine_.memory.extent(pointer).region->at(pointer.bits);
     std::copy_n(argument.input.data(), argument.input.size(), cells.data);
     if (argument.input.empty()) cells.fill(argument.size(), doubtful(Doubt::Unwritten));
@@ -129,6 +138,7 @@ class Launcher {
   const Launch& launch_;
   const Kernel& kernel_;
   std::vector<Word> pointers_;
+  std::vector<Region*> restricted_;
   std::vector<std::pair<Reg, Word>> values_;
 };
 

@@ -184,6 +184,7 @@ struct Kernel {
     Scalar scalar = Scalar::ULong;
     bool aggregate = false;
     bool constant_memory = false;
+    bool restricted = false;
     /// For a pointer, that of what it points to.
     uint32_t alignment = 1;
   };

@@ -50,6 +50,8 @@ std::optional<Conflict> AccessHistory::record(uint64_t offset, uint64_t size, Ac
       if (const Access* rival = atomics_[unit].rival(now, ordering))
         return Conflict{*rival, AccessKind::Atomic, unit << grain_};
     }
+    if (watching_ && !hand_over_ && meets_another(unit, kind, now)) [[unlikely]]
+      hand_over_ = now.site;
     if (kind == AccessKind::Write) {
       writes_[unit] = now;
     } else {
@@ -57,6 +59,15 @@ std::optional<Conflict> AccessHistory::record(uint64_t offset, uint64_t size, Ac
     }
   }
   return std::nullopt;
+}
+
+bool AccessHistory::meets_another(uint64_t unit, AccessKind kind, const Access& now) const {
+  const auto other = [&](const Access& access) { return access.clock != 0 && access.item != now.item; };
+  const auto others = [&](const ZeroedArray<Sharers>& records) {
+    return records && (other(records[unit].first) || other(records[unit].second));
+  };
+  return (writes_ && other(writes_[unit])) || (kind != AccessKind::Read && others(reads_)) ||
+         (kind != AccessKind::Atomic && others(atomics_));
 }
 
 const Access* AccessHistory::rival_atomic(uint64_t offset, const Access& now,

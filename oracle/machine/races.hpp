@@ -60,6 +60,9 @@ class AccessHistory {
   /// Records the access, or returns the one that it races with.
   std::optional<Conflict> record(uint64_t offset, uint64_t size, AccessKind kind, const Access& now,
                                  const Ordering& ordering);
+  /// From now on, notes an access that meets another work-item's although they do not race.
+  void watch_for_hand_over() { watching_ = true; }
+  std::optional<SiteId> hand_over() const { return hand_over_; }
   /// An atomic access by another work-item that `now` is not ordered with.
   const Access* rival_atomic(uint64_t offset, const Access& now, const Ordering& ordering) const;
   /// Orders what an asynchronous copy did here before all that the group does from now on.
@@ -77,7 +80,11 @@ class AccessHistory {
   template <class Record>
   void refine(ZeroedArray<Record>& records, unsigned finer) const;
 
+  bool meets_another(uint64_t unit, AccessKind kind, const Access& now) const;
+
   uint64_t size_;
+  bool watching_ = false;
+  std::optional<SiteId> hand_over_;
   /// One record covers `1 << grain_` bytes: the largest unit that all accesses so far are made of.
   unsigned grain_ = 3;
   ZeroedArray<Access> writes_;

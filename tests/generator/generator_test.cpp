@@ -37,6 +37,7 @@ void expect_defined(Analyser& analyser, const Case& test_case, const DeviceProfi
   EXPECT_EQ(name_of(evaluation.verdict), "defined")
       << test_case.name << ": " << evaluation.problem.message << "\n"
       << test_case.source;
+  EXPECT_EQ(evaluation.caveat, "") << test_case.source;
 }
 
 TEST(Generator, EveryCaseIsDefined) {

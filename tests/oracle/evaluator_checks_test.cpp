@@ -319,6 +319,19 @@ TEST(EvaluatorChecks, WhatIsNotModelledMattersOnlyIfItRuns) {
   });
 }
 
+TEST(EvaluatorChecks, ARestrictArgumentIsEachWorkItemsOwn) {
+  const auto caveat = [](const char* text) {
+    Case test_case = snippet(text, 8, 4);
+    test_case.source.insert(test_case.source.find("*out") + 1, "restrict ");
+    return analyser().evaluate(test_case).caveat;
+  };
+  EXPECT_THAT(caveat("out[i] = i; barrier(CLK_GLOBAL_MEM_FENCE); in[i] = out[i ^ 1];"), HasSubstr("restrict"));
+  EXPECT_THAT(caveat("in[i] = out[i ^ 1]; barrier(CLK_GLOBAL_MEM_FENCE); out[i] = i;"), HasSubstr("restrict"));
+  EXPECT_EQ(caveat("out[i] = i; barrier(CLK_GLOBAL_MEM_FENCE); in[i] = out[i];"), "");
+  EXPECT_EQ(caveat("in[i] = out[0];"), "");
+  EXPECT_EQ(caveat("atom_inc(out);"), "");
+}
+
 TEST(EvaluatorChecks, CaveatsAndExtensions) {
   for (const char* text : {
     "int n = 1; real[i] = *(float *)&n;",
@@ -327,6 +340,7 @@ TEST(EvaluatorChecks, CaveatsAndExtensions) {
     "int f(int2 v) { return v.x; } $ int2 v; v.x = 1; out[i] = f(v);",
     "out[i] = (1 / (int2)(1, zero)).x;",
     "void f(int *restrict a, int *b) { *a = *b; } $ int n = 1; f(&n, &n);",
+    "void f(global int *restrict a) { barrier(CLK_GLOBAL_MEM_FENCE); } $ f(in);",
     "__attribute__((const)) int f(int *p) { return *p; } $ out[i] = f(in);",
     "kernel void other(void) { local int t; } $ other();",
     "barrier(CLK_IMAGE_MEM_FENCE);",
