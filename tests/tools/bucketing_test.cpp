@@ -7,6 +7,7 @@
 #include "tests/support/files.hpp"
 #include "tools/campaign/nursery.hpp"
 #include "tools/triage/filing.hpp"
+#include "tools/triage/kindred.hpp"
 #include "tools/triage/rebucket.hpp"
 
 namespace clobber {
@@ -188,6 +189,22 @@ TEST_F(Filing, CrashesThatOnlyMeetInAnotherVersionStayApart) {
                {.others = {{&new_version, silent}}});
   EXPECT_FALSE(db::get_bug(database, *second.bug).duplicate_of);
   EXPECT_FALSE(db::get_bug(database, *first.bug).duplicate_of);
+}
+
+TEST_F(Filing, CrashesOfNearlyOneCaseWithTheSameCuresAreOneBug) {
+  const auto joins = [&](const std::string& condition, const std::string& body, const std::string& cure) {
+    Failure failure = abort_with(condition);
+    failure.test_case.source = "kernel void k(global int *p) {" + body + "}";
+    const Filed filed = file(old_version, failure);
+    file_reduced(database, old_version, db::get_finding(database, filed.finding), failure,
+                 {.switches = {{.name = cure, .cures = true}}});
+    return join_kindred_crash(database, analyser(), *filed.bug);
+  };
+  EXPECT_FALSE(joins("a", "while (*p) *p = clz(*p);", "one"));
+  EXPECT_TRUE(joins("b", "do *p = clz(p[1]); while (*p);", "one"));
+  EXPECT_FALSE(joins("c", "while (*p) *p = clz(*p);", "another"));
+  EXPECT_FALSE(joins("d", "if (*p) barrier(1);", "one"));
+  EXPECT_FALSE(joins("e", "if (*p) barrier(1);", "one")) << "many causes need only control flow";
 }
 
 TEST_F(Filing, AFixedBugRegressesOnlyOnANewBuild) {

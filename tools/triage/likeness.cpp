@@ -36,6 +36,10 @@ double differences(const db::Names& a, const db::Names& b) {
   return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * both);
 }
 
+bool cured_alike(const Exemplar& a, const Exemplar& b) {
+  return !a.cures.empty() && differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0;
+}
+
 }  // namespace
 
 std::string family_of(const db::Finding& finding) {
@@ -54,9 +58,8 @@ double likeness(const Exemplar& a, const Exemplar& b) {
   // The same cures on the same targets say that one part of the compiler is at fault. If both cases also need
   // the same unusual thing, or get the same error, the rest is only what it took to make the fault show.
   const Constructs both = shared(a.constructs, b.constructs);
-  const bool same_part = !a.cures.empty() &&
-                         differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0 &&
-                         (!a.refusal.empty() || std::ranges::any_of(both, is_distinctive));
+  const bool same_part =
+      cured_alike(a, b) && (!a.refusal.empty() || std::ranges::any_of(both, is_distinctive));
   // Whether a switch hides such a fault depends on the rest of the case, so here the cures may differ.
   const bool same_need = std::ranges::any_of(both, is_decisive) &&
                          std::max(weight(a.constructs), weight(b.constructs)) <= most_for_small_case;
@@ -68,6 +71,12 @@ double likeness(const Exemplar& a, const Exemplar& b) {
   const double constructs = 0.4 * std::max(one_way, other_way) + 0.6 * std::min(one_way, other_way);
   return std::max(0.0, constructs - cost_of_other_cure * differences(a.cures, b.cures) -
                            cost_of_other_target * std::min(2.0, differences(a.targets, b.targets)));
+}
+
+bool are_kindred(const Exemplar& a, const Exemplar& b) {
+  constexpr double nearly_all = 0.8;
+  return cured_alike(a, b) && std::ranges::any_of(shared(a.constructs, b.constructs), is_distinctive) &&
+         std::min(coverage(a.constructs, b.constructs), coverage(b.constructs, a.constructs)) >= nearly_all;
 }
 
 std::vector<Exemplar> with_essences(std::vector<Exemplar> known) {

@@ -32,6 +32,9 @@ double coverage(const Constructs& part, const Constructs& whole);
 /// so this forgives constructs that say little, and one case holding the other's with some more.
 double likeness(const Exemplar& a, const Exemplar& b);
 
+/// Whether two crashes with different signatures are so alike in all else that they have one cause.
+bool are_kindred(const Exemplar& a, const Exemplar& b);
+
 /// Adds, for each bug with several, one with only the constructs that they all have: what the bug really
 /// needs.
 std::vector<Exemplar> with_essences(std::vector<Exemplar> known);

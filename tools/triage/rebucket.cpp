@@ -5,6 +5,7 @@
 
 #include "oracle/signature.hpp"
 #include "tools/triage/filing.hpp"
+#include "tools/triage/kindred.hpp"
 
 namespace clobber {
 namespace {
@@ -97,7 +98,8 @@ class Rebucketer {
     bug.title = fresh.title;
     db::update_bug(database_, bug);
     const auto home = home_of(evidence);
-    if (home && !evidence.finding.pinned && merge_automatically(database_, bug.id, *home))
+    if (home ? !evidence.finding.pinned && merge_automatically(database_, bug.id, *home)
+             : join_kindred_crash(database_, analyser_, bug.id))
       ++summary_.merged_bugs;
     remember(evidence, bug.id);
   }

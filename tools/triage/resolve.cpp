@@ -7,6 +7,7 @@
 #include "corpus/earlier_builds.hpp"
 #include "oracle/signature.hpp"
 #include "tools/triage/claim.hpp"
+#include "tools/triage/kindred.hpp"
 #include "tools/triage/needed_builds.hpp"
 
 namespace clobber {
@@ -59,7 +60,9 @@ class Resolver {
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (!finding_.bug && evaluator_is_suspect(target_, failure_, facts.others))
       return leave(FindingState::Doubted);
-    const Filed filed = file_reduced(desk_.database, target_, finding_, failure_, facts);
+    Filed filed = file_reduced(desk_.database, target_, finding_, failure_, facts);
+    if (join_kindred_crash(desk_.database, lab_.analyser(), *filed.bug))
+      filed.bug = original_of(desk_.database, *filed.bug);
     db::trim_reduced(desk_.database, *db::get_finding(desk_.database, finding_.id).bug, reduced_kept);
     if (db::get_bug(desk_.database, *filed.bug).finding == finding_.id) name_guilty_pass(*filed.bug);
     for (TargetTrial& other : facts.others) {
