@@ -75,9 +75,9 @@ void update_finding(Database& database, const Finding& finding) {
 }
 
 void update_case(Database& database, Id finding, const FindingCase& texts) {
-  database.query("INSERT OR REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+  database.query("INSERT OR REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)",
                  {finding, texts.original, texts.evidence, texts.reduced, texts.reduced_evidence,
-                  texts.tokens_before, texts.tokens_after, texts.history});
+                  texts.tokens_before, texts.tokens_after});
 }
 
 void move_finding(Database& database, Id finding, Id bug, Author author) {
@@ -133,13 +133,13 @@ Finding get_finding(Database& database, Id id) {
 
 FindingCase get_case(Database& database, Id finding) {
   const auto rows = database.query(
-      "SELECT original, evidence, reduced, reduced_evidence, tokens_before, tokens_after, history FROM cases "
+      "SELECT original, evidence, reduced, reduced_evidence, tokens_before, tokens_after FROM cases "
       "WHERE finding = ?",
       {finding});
   if (rows.empty()) refuse_missing(finding);
   FindingCase c;
-  unpack(rows.front(), c.original, c.evidence, c.reduced, c.reduced_evidence, c.tokens_before, c.tokens_after,
-         c.history);
+  unpack(rows.front(), c.original, c.evidence, c.reduced, c.reduced_evidence, c.tokens_before,
+         c.tokens_after);
   return c;
 }
 

@@ -63,8 +63,6 @@ struct FindingCase {
   std::string reduced_evidence;
   uint64_t tokens_before = 0;
   uint64_t tokens_after = 0;
-  /// The cases that the same worker must build first for the failure to happen; usually empty.
-  std::string history;
 
   const std::string& best() const { return reduced.empty() ? original : reduced; }
   const std::string& best_evidence() const { return reduced.empty() ? evidence : reduced_evidence; }

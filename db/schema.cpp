@@ -79,7 +79,7 @@ CREATE INDEX dropped_by_bug ON dropped (bug);
 CREATE TABLE cases (
   finding INTEGER PRIMARY KEY REFERENCES findings ON DELETE CASCADE,
   original TEXT NOT NULL, evidence TEXT NOT NULL, reduced TEXT NOT NULL, reduced_evidence TEXT NOT NULL,
-  tokens_before INTEGER NOT NULL, tokens_after INTEGER NOT NULL, history TEXT NOT NULL
+  tokens_before INTEGER NOT NULL, tokens_after INTEGER NOT NULL
 );
 
 CREATE TABLE signatures (
