@@ -168,6 +168,7 @@ const Node* initialiser(const Specimen& specimen, const Node& variable) {
 
 const Node& without_parentheses(const Specimen& specimen, const Node& expression) {
   const bool wrapped = expression.kind == NodeKind::Parentheses && expression.children.size() == 1;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): nodes live in the specimen.
   return wrapped ? without_parentheses(specimen, specimen[expression.children[0]]) : expression;
 }
 
