@@ -43,6 +43,17 @@ void note_shared_object(const Invocation& call) {
                                          "passes a `restrict` pointer and another into the same object"};
 }
 
+/// For a `restrict` pointer that is passed to a function in which work-items meet. The launch looks at what
+/// happens to an argument's memory; a shared variable is taken to be there for sharing.
+void note_restricted_sharing(const Invocation& call) {
+  if (!tag::is_pointer(call.in[0].tag)) return;
+  const Extent& extent = call.machine.memory.extent(call.in[0]);
+  if (extent.region == nullptr || extent.region->space == Space::Constant) return;
+  if (extent.object >= call.machine.program.objects.size())
+    return extent.region->history.watch_for_hand_over();
+  call.machine.sensitivities.caveat = {call.site, "passes a shared variable as a `restrict` pointer"};
+}
+
 bool has_local_variables(const FunctionDecl* function) {
   return llvm::any_of(function->decls(), [](const Decl* declaration) {
     const auto* variable = dyn_cast<VarDecl>(declaration);
@@ -108,7 +119,7 @@ void Lowering::check_promises(const FunctionDecl* callee, const std::vector<Valu
     note_caveat("calls a `const` or `pure` function that uses memory");
   for (size_t i = 0; effects.writes && i < arguments.size(); ++i) {
     if (!callee->getParamDecl(i)->getType().isRestrictQualified()) continue;
-    if (effects.gathers) note_caveat("passes a `restrict` pointer to a function in which work-items meet");
+    if (effects.gathers) code_.routine(note_restricted_sharing, {{arguments[i]}}, 0);
     for (size_t other = 0; other < arguments.size(); ++other) {
       if (other != i && callee->getParamDecl(other)->getType()->isPointerType())
         code_.routine(note_shared_object, {{arguments[i], arguments[other]}}, 0);

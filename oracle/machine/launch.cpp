@@ -70,7 +70,7 @@ class Launcher {
       prepare(item);
     }).run();
     // C99 6.7.3.1. Each work-item has its own copy of the pointer, and compilers move loads over barriers.
-    for (const Region* region : restricted_) {
+    for (const Region* region : regions_) {
       if (const auto site = region->history.hand_over())
         machine_.sensitivities.caveat = {*site,
                                          "shares memory between work-items through a `restrict` pointer"};
@@ -91,8 +91,8 @@ class Launcher {
     const auto set = [&](size_t lane, Word word) { values_.emplace_back(parameter.registers[lane], word); };
     const auto add_memory = [&](Space space, uint32_t alignment) {
       const Word pointer = machine_.memory.add_argument(index, name, space, argument.size(), alignment);
-      if (parameter.restricted)
-        restricted_.emplace_back(machine_.memory.extent(pointer).region)->history.watch_for_hand_over();
+      Region* region = regions_.emplace_back(machine_.memory.extent(pointer).region);
+      if (parameter.restricted) region->history.watch_for_hand_over();
       return pointer;
     };
     switch (argument.kind) {
@@ -138,7 +138,7 @@ class Launcher {
   const Launch& launch_;
   const Kernel& kernel_;
   std::vector<Word> pointers_;
-  std::vector<Region*> restricted_;
+  std::vector<Region*> regions_;
   std::vector<std::pair<Reg, Word>> values_;
 };
 
