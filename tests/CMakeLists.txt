@@ -9,17 +9,24 @@ target_link_libraries(test_support PUBLIC corpus GTest::gmock GTest::gtest_main 
 target_compile_definitions(test_support PRIVATE CLOBBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Builds the calling folder's sources as the test program `<part>_tests`.
-# LINK names libraries; RUNS names the programs that the tests start.
+# LINK names libraries; RUNS names the programs that the tests start. CTest runs it in SHARDS parts at once.
 function(clobber_test part)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;RUNS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS" "LINK;RUNS")
   clobber_sources(sources .)
   add_executable(${part}_tests ${sources})
   target_link_libraries(${part}_tests PRIVATE ${arg_LINK} test_support)
   if(arg_RUNS)
     add_dependencies(${part}_tests ${arg_RUNS})
   endif()
-  add_test(NAME ${part} COMMAND ${part}_tests)
-  set_tests_properties(${part} PROPERTIES TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1")
+  if(NOT arg_SHARDS)
+    set(arg_SHARDS 1)
+  endif()
+  math(EXPR last "${arg_SHARDS} - 1")
+  foreach(shard RANGE ${last})
+    add_test(NAME ${part}.${shard} COMMAND ${part}_tests)
+    set_tests_properties(${part}.${shard} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+                         "RC_PARAMS=seed=1;GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${shard}")
+  endforeach()
 endfunction()
 
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)

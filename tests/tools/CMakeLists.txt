@@ -1,1 +1,1 @@
-clobber_test(tools LINK tools RUNS clobber fake_driver)
+clobber_test(tools LINK tools RUNS clobber fake_driver SHARDS 4)
