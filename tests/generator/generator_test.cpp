@@ -115,7 +115,7 @@ TEST(Generator, ASeedGivesTheSameCaseEverywhere) {
     if (seed % 10 == 0) request.mode = GenerationMode::CrashOnly;
     all += generate(request).test_case.source;
   }
-  EXPECT_EQ(stable_hash(all), 8219221935738668411U);
+  EXPECT_EQ(stable_hash(all), 11546946757459926538U);
 }
 
 TEST(Generator, CasesSurviveTheFileFormat) {

@@ -179,7 +179,7 @@ Filed file_failure(db::Database& database, const Target& target, const Failure& 
     // Not `known`: should a merge be undone, each bug has its own hits.
     finding.bug = db::bug_with_signature(database, target.name, finding.signature);
     // A campaign meets its corpus again at every start.
-    finding.pinned = !provenance.campaign;
+    finding.pinned = provenance.source == db::Source::User && !provenance.campaign;
     const auto kept =
         db::list_findings(database, {.bug = finding.bug, .state = filed.state, .limit = duplicates_kept});
     if (kept.size() < duplicates_kept || finding.pinned) {
