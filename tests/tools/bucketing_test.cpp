@@ -5,6 +5,7 @@
 #include "corpus/case_file.hpp"
 #include "oracle/signature.hpp"
 #include "tests/support/files.hpp"
+#include "tests/tools/failures.hpp"
 #include "tools/campaign/nursery.hpp"
 #include "tools/triage/filing.hpp"
 #include "tools/triage/kindred.hpp"
@@ -20,6 +21,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::IsSupersetOf;
 
+using testing::abort_with;
 using ::testing::SizeIs;
 using ::testing::ThrowsMessage;
 
@@ -128,15 +130,6 @@ TEST(Likeness, ADecisiveNeedOutweighsTheCuresButNotARefusal) {
 
 class Filing : public ::testing::Test {
  protected:
-  static Failure abort_with(const std::string& condition) {
-    const RunResult run{.ending = Ending::Signalled,
-                        .stage = Stage::Build,
-                        .code = SIGABRT,
-                        .log = "worker: pass.cc:10: void run(): Assertion `" + condition + "' failed.\n"};
-    return {{.source = "kernel void k() {}\n"},
-            {.outcome = Outcome::Crash, .stage = run.stage, .signature = failure_signature(run).signature},
-            run};
-  }
   Filed file(const Target& target, const Failure& failure) {
     return file_failure(database, target, failure, {.source = db::Source::Generated});
   }

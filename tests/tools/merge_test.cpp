@@ -13,6 +13,7 @@
 #include "oracle/signature.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/files.hpp"
+#include "tests/tools/failures.hpp"
 #include "tools/triage/filing.hpp"
 
 namespace clobber {
@@ -36,15 +37,7 @@ std::string bytes_of(const fs::path& file) {
 
 Target target_named(const std::string& name) { return {.name = name, .fingerprint = {.platform = "A"}}; }
 
-Failure crash(const std::string& condition) {
-  const RunResult run{.ending = Ending::Signalled,
-                      .stage = Stage::Build,
-                      .code = SIGABRT,
-                      .log = "worker: pass.cc:10: void run(): Assertion `" + condition + "' failed.\n"};
-  return {{.source = "kernel void k() {}\n"},
-          {.outcome = Outcome::Crash, .stage = run.stage, .signature = failure_signature(run).signature},
-          run};
-}
+using testing::abort_with;
 
 Failure wrong() {
   return {{.source = "kernel void k() {}\n"}, {.outcome = Outcome::Wrong, .signature = "wrong"}};
@@ -129,7 +122,7 @@ class World {
     if (choice < 8) {
       ++kernels;
       crashes += choice < 5 ? 1 : 0;
-      site.find(choice < 5 ? crash(std::string(1, "xxyz"[below(4)])) : wrong());
+      site.find(choice < 5 ? abort_with(std::string(1, "xxyz"[below(4)])) : wrong());
     } else if (choice < 12) {
       resolve(site);
     } else if (choice < 16) {
@@ -255,13 +248,13 @@ class Merge : public ::testing::Test {
 };
 
 TEST_F(Merge, OneBugFoundTwiceIsOneBug) {
-  for (Site* site : {&main, &shard}) site->find(crash("x"));
+  for (Site* site : {&main, &shard}) site->find(abort_with("x"));
   const db::Id by_value = main.reduce(main.find(wrong()).finding, {"struct-by-value"});
   shard.reduce(shard.find(wrong()).finding, {"loop", "struct-by-value"});
   shard.reduce(shard.find(wrong()).finding, {"barrier", "barrier-in-loop"});
   // The main database has seen its first crash on target b too.
-  db::set_signature(main.database, "b", crash("renamed").judgement.signature, 1);
-  shard.find(crash("renamed"), "b");
+  db::set_signature(main.database, "b", abort_with("renamed").judgement.signature, 1);
+  shard.find(abort_with("renamed"), "b");
 
   const auto result = run({"shard.db", "--json"});
   EXPECT_THAT(testing::json_values(result.out, "bugs"), ElementsAre("1")) << result.err;
@@ -282,7 +275,7 @@ TEST_F(Merge, WhatOneDatabaseKeptApartStaysApart) {
 }
 
 TEST_F(Merge, AFindingThatOneSideFiledTakesThatSidesState) {
-  main.find(crash("x"));
+  main.find(abort_with("x"));
   const db::Finding finding = db::get_finding(main.database, main.find(wrong()).finding);
   shard.merge(main);
   shelve(main.database, finding, FindingState::Unrepeated);
@@ -294,7 +287,7 @@ TEST_F(Merge, AFindingThatOneSideFiledTakesThatSidesState) {
 }
 
 TEST_F(Merge, APersonOutranksWhatClobberDidUnawares) {
-  main.find(crash("x"));
+  main.find(abort_with("x"));
   db::add_event(main.database, 1, {.status = Status::Fixed});
   shard.merge(main);
   db::add_event(main.database, 1, {.status = Status::Reported, .text = "https://example.org/1"});
@@ -311,8 +304,8 @@ TEST_F(Merge, APersonOutranksWhatClobberDidUnawares) {
 }
 
 TEST_F(Merge, OfOppositeMergesTheLaterStandsUnderOurNumbers) {
-  for (const char* name : {"x", "y"}) main.find(crash(name));
-  for (const char* name : {"y", "x"}) shard.find(crash(name));
+  for (const char* name : {"x", "y"}) main.find(abort_with(name));
+  for (const char* name : {"y", "x"}) shard.find(abort_with(name));
   db::add_event(main.database, 2, {.status = Status::Reported});
   db::merge_bugs(main.database, 2, 1, Author::User);
   db::merge_bugs(shard.database, 2, 1, Author::User);
@@ -323,7 +316,7 @@ TEST_F(Merge, OfOppositeMergesTheLaterStandsUnderOurNumbers) {
 }
 
 TEST_F(Merge, ReductionsCarryOverFromWhereTheyGot) {
-  const db::Id finding = shard.find(crash("x")).finding;
+  const db::Id finding = shard.find(abort_with("x")).finding;
   const fs::path fresh = shard.snapshot();
   db::FindingCase texts = db::get_case(shard.database, finding);
   texts.reduced = "kernel void half() {}\n";
@@ -333,7 +326,7 @@ TEST_F(Merge, ReductionsCarryOverFromWhereTheyGot) {
   EXPECT_EQ(db::get_finding(main.database, 1).state, FindingState::Waiting);
   EXPECT_EQ(db::get_case(main.database, 1).reduced, texts.reduced);
 
-  file_reduced(shard.database, target_named("a"), db::get_finding(shard.database, finding), crash("x"),
+  file_reduced(shard.database, target_named("a"), db::get_finding(shard.database, finding), abort_with("x"),
                {.switches = {{.name = "cure", .cures = true}}});
   main.merge(shard);
   EXPECT_TRUE(main.bug(1).reduced);
@@ -341,8 +334,8 @@ TEST_F(Merge, ReductionsCarryOverFromWhereTheyGot) {
 }
 
 TEST_F(Merge, SteeringFollowsItsBug) {
-  main.find(crash("x"));
-  shard.find(crash("y"));
+  main.find(abort_with("x"));
+  shard.find(abort_with("y"));
   db::save_steering(main.database, "a", {{"tests", 10}, {"pressure bug-1", 1}, {"pressure slow", 2}});
   db::save_steering(shard.database, "a", {{"tests", 20}, {"pressure bug-1", 3}, {"pressure slow", 4}});
   main.merge(shard);
@@ -352,7 +345,7 @@ TEST_F(Merge, SteeringFollowsItsBug) {
 }
 
 TEST_F(Merge, AKilledCampaignsFilesAreReadAndLeftAsTheyWere) {
-  shard.find(crash("x"));
+  shard.find(abort_with("x"));
   for (const std::string end : {"", "-wal"})
     fs::copy_file(shard.file.string() + end, folder.path() / ("killed.db" + end));
   const auto bytes = [&] {
@@ -365,7 +358,7 @@ TEST_F(Merge, AKilledCampaignsFilesAreReadAndLeftAsTheyWere) {
 }
 
 TEST_F(Merge, BadInputChangesNothing) {
-  shard.find(crash("x"));
+  shard.find(abort_with("x"));
   folder.write("empty/notes.txt", "not a database\n");
   const std::map<std::string, std::string> mistakes{{"missing.db", "no such file"},
                                                     {"empty", "no .db file"},
