@@ -182,7 +182,8 @@ bool is_requested(std::string_view action, std::string_view stage) {
   const std::string request = std::string(action) + "_" + std::string(stage);
   const auto has = [&](const char* start) { return text.find(start + request) != std::string::npos; };
   return has("fake_") || (state().programs > 1 && has("fake_later_")) ||
-         (state().poisoned && has("fake_poisoned_")) || (::getpid() != ::getpgrp() && has("fake_forked_"));
+         (state().programs % 2 == 1 && has("fake_odd_")) || (state().poisoned && has("fake_poisoned_")) ||
+         (::getpid() != ::getpgrp() && has("fake_forked_"));
 }
 
 int misbehave(std::string_view stage) {

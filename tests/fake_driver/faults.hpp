@@ -7,7 +7,8 @@
 // options, in the variable FAKE_DRIVER or in the file that FAKE_DRIVER_REQUESTS names. As
 // `fake_later_ACTION_STAGE` it spares a process's first build, and as `fake_poisoned_ACTION_STAGE` it holds
 // only once the process has built another program with the word `fake_poison_pill`. As
-// `fake_forked_ACTION_STAGE` it holds only in a forked copy of a worker.
+// `fake_forked_ACTION_STAGE` it holds only in a forked copy of a worker, and as `fake_odd_ACTION_STAGE` only
+// in a process's first build, its third and so on.
 //
 // Stages: load, context, build, kernel, launch, finish, read, release.
 // Actions:

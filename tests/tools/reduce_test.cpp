@@ -112,6 +112,14 @@ TEST_F(Reduce, AFailureThatAFreshWorkerDoesNotShowIsNotConfirmed) {
   EXPECT_THAT(small(), HasSubstr("fake_later_crash_build"));
 }
 
+TEST_F(Reduce, AFlakyWrongResult) {
+  const auto result =
+      reduce_on_fake("kernel void k(global int *o) { int fake_odd_wrong_read; " + padding + " }");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(json_values(result.out, "confirmed"), ElementsAre("true"));
+  EXPECT_THAT(small(), Not(HasSubstr("for")));
+}
+
 TEST_F(Reduce, SaysWhenNoTargetIsAtFault) {
   const auto passing = reduce(source_path("tests/cases/defined/atomic_sum.cl"), {"--target", "rusticl-22.3"});
   EXPECT_EQ(passing.status, 1);

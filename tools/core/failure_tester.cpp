@@ -1,6 +1,7 @@
 #include "tools/core/failure_tester.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clobber {
 
@@ -61,19 +62,20 @@ std::optional<Clues> FailureTester::test(const Case& test_case, const Evaluation
 
 std::optional<Clues> FailureTester::verify(const Case& test_case, Start start) {
   Job& job = jobs_[0];
-  EvaluationOptions how = evaluation_;
-  // A compiler's failure needs no reference, and the kernel may never end.
-  if (failure_.judgement.in_compiler) how.step_budget = 1;
-  const Evaluation evaluation = job.analyser->evaluate(test_case, how);
+  const Evaluation evaluation = evaluate(test_case);
   const bool hang = failure_.judgement.outcome == Outcome::Hang;
   if (start == Start::Fresh && attempts_ == 1) {
     // The input failed every time, so the result must too. Miscompiled code can read whatever is in memory.
     const unsigned runs = hang || failure_.judgement.in_compiler ? 1 : 3;
     job.worker->restart();
-    for (unsigned i = 0; i < runs; ++i) {
-      if (!attempt(test_case, evaluation, job, options_.limits)) return std::nullopt;
+    if (fails_each_time(test_case, evaluation, runs)) return clues_of(job.last);
+    // Unless the input's first runs were luck.
+    constexpr unsigned runs_for_doubt = 6;
+    if (hang || std::exchange(input_doubted_, true) ||
+        fails_each_time(failure_.test_case, evaluate(failure_.test_case), runs_for_doubt)) {
+      return std::nullopt;
     }
-    return clues_of(job.last);
+    attempts_ = 3;
   }
   const unsigned attempts = hang ? attempts_ : 2 + attempts_;
   for (unsigned i = 0; i < attempts; ++i) {
@@ -83,6 +85,20 @@ std::optional<Clues> FailureTester::verify(const Case& test_case, Start start) {
     return clues_of(job.last);
   }
   return std::nullopt;
+}
+
+Evaluation FailureTester::evaluate(const Case& test_case) const {
+  EvaluationOptions how = evaluation_;
+  // A compiler's failure needs no reference, and the kernel may never end.
+  if (failure_.judgement.in_compiler) how.step_budget = 1;
+  return jobs_[0].analyser->evaluate(test_case, how);
+}
+
+bool FailureTester::fails_each_time(const Case& test_case, const Evaluation& evaluation, unsigned runs) {
+  for (unsigned i = 0; i < runs; ++i) {
+    if (!attempt(test_case, evaluation, jobs_[0], options_.limits)) return false;
+  }
+  return true;
 }
 
 bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation, Job& job,

@@ -41,6 +41,8 @@ class FailureTester {
     Failure last;
   };
 
+  Evaluation evaluate(const Case& test_case) const;
+  bool fails_each_time(const Case& test_case, const Evaluation& evaluation, unsigned runs);
   bool attempt(const Case& test_case, const Evaluation& evaluation, Job& job, const StageLimits& limits);
   /// Whether a used worker shows the failure as `seen`. Where a new process refuses to launch a kernel that
   /// it cannot load, a used one may run an earlier kernel of that name. One new process settles it.
@@ -57,6 +59,7 @@ class FailureTester {
   std::vector<Job> jobs_;
   unsigned attempts_;
   bool strict_ = false;
+  bool input_doubted_ = false;
   std::atomic<uint64_t> builds_ = 0;
   std::once_flag disguise_tried_;
   bool disguised_ = false;

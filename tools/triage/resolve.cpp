@@ -127,7 +127,9 @@ class Resolver {
   bool reduce() {
     const Seconds start = lab_.cpu();
     const RunOptions& run = lab_.options();
-    ReduceOptions how{.stop = run.stop, .attempts = finding_.flaky() ? 3U : 1U};
+    const unsigned attempts =
+        finding_.flaky() ? std::max(3U, 2 * finding_.attempts / std::max(1U, finding_.repeats)) : 1;
+    ReduceOptions how{.stop = run.stop, .attempts = attempts};
     how.limits = lab_.limits(deadline_for(failure_, lab_.evaluate(failure_.test_case)));
     how.progress = [&](const ReduceProgress& progress) {
       if (progress.improved && progress.tokens <= tokens_worth_comparing) recognise(progress.best);
