@@ -117,11 +117,12 @@ RunResult Worker::run_once(const Case& test_case, const Manner& manner, const Ru
     describe_rest(rest);
     return rest;
   }
-  RunResult result = run_in(copying_ ? template_ : process_, test_case, manner, options);
-  if (copying_)
+  const bool copied = copying_;
+  RunResult result = run_in(copied ? template_ : process_, test_case, manner, options);
+  if (copied)
     result.history.insert(result.history.begin(),
                           std::make_shared<const Case>(Case{.source = protocol::warming_source}));
-  if (copying_ && result.stage < Stage::Build && result.ending != Ending::Interrupted &&
+  if (copied && result.stage < Stage::Build && result.ending != Ending::Interrupted &&
       result.symptom != Symptom::Unkillable) {
     // Only a plain start can show that the driver itself fails to start.
     can_copy_ = copying_ = false;
@@ -130,8 +131,7 @@ RunResult Worker::run_once(const Case& test_case, const Manner& manner, const Ru
     result = run_in(process_, test_case, manner, options);
     result.cpu += wasted;
   }
-  const bool may_repeat = is_crash(result.ending) || result.ending == Ending::TimedOut;
-  if (can_copy_ && !process_ && (template_ || may_repeat)) copying_ = true;
+  if (can_copy_ && !process_ && template_) copying_ = true;
   cpu_ += result.cpu;
   return result;
 }
@@ -170,6 +170,8 @@ RunResult Worker::run_in(std::unique_ptr<WorkerProcess>& process, const Case& te
   BuildHistory history = process->remember(test_case);
   RunResult result = process->await(options);
   result.history = std::move(history);
+  // What spoils one process may well spoil the next.
+  if (can_copy_ && process->was_spoilt()) copying_ = true;
   if (!process->is_reusable()) process.reset();
   return result;
 }

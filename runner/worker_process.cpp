@@ -280,7 +280,10 @@ void WorkerProcess::conclude(const RunOptions& options, RunResult& run) {
   // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
   const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run);
   // A template outlives its copy.
-  const bool replaced = is_crash(run.ending) || (run.ending == Ending::TimedOut && kill_copy(patience));
+  const bool lives =
+      run.ending == Ending::TimedOut || run.ending == Ending::Finished || run.ending == Ending::Refused;
+  spoilt_ = !sound && (lives || is_crash(run.ending));
+  const bool replaced = is_crash(run.ending) || (spoilt_ && kill_copy(patience));
   reusable_ = reusable_ && (sound || replaced) && !has_grown();
   run.cpu = std::max(0us, cpu() - reported_cpu_);
   reported_cpu_ += run.cpu;

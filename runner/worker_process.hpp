@@ -24,6 +24,8 @@ class WorkerProcess {
 
   /// False once it has died, may be damaged, or has grown too much.
   bool is_reusable() const { return reusable_; }
+  /// Whether the last case killed or may have damaged the process that ran it.
+  bool was_spoilt() const { return spoilt_; }
   /// The requests that it has answered.
   unsigned answers() const { return answers_; }
   /// Adds to the history of the process that does the jobs, and returns the history as it was.
@@ -97,6 +99,7 @@ class WorkerProcess {
   /// Whether this stage has had its time a second time.
   bool extended_ = false;
   bool reusable_ = true;
+  bool spoilt_ = false;
   unsigned answers_ = 0;
   uint64_t first_memory_ = 0;
   std::chrono::microseconds reported_cpu_{};

@@ -220,6 +220,18 @@ TEST(Faults, OnlyARestartGivesAProcessWithNoHistory) {
   }
 }
 
+TEST(Faults, ACopyThatMayBeDamagedIsReplacedWithNoColdStart) {
+  for (const char* request : {"fake_scribble_read", "fake_refuse_launch"}) {
+    Worker worker(fake_target());
+    worker.run(asking_for(request));
+    worker.run(asking_for(request));
+    const RunResult next = worker.run(asking_for("nothing"));
+    EXPECT_TRUE(is_healthy(next)) << request;
+    EXPECT_EQ(next.history.size(), 1U) << request << ": only the template's own build came before";
+    EXPECT_EQ(worker.builds(), 3U) << request << ": one template has served the last two";
+  }
+}
+
 TEST(Faults, MiscompilesOnRequest) {
   Worker worker(fake_target());
   EXPECT_EQ(worker.run(asking_for("fake_wrong_read")).launches.at(0).arguments.at(0).bytes,
