@@ -66,7 +66,7 @@ std::optional<Clues> FailureTester::verify(const Case& test_case, Start start) {
   const bool hang = failure_.judgement.outcome == Outcome::Hang;
   if (start == Start::Fresh && attempts_ == 1) {
     // The input failed every time, so the result must too. Miscompiled code can read whatever is in memory.
-    const unsigned runs = hang || failure_.judgement.in_compiler ? 1 : 3;
+    const unsigned runs = hang || clues_of(failure_).in_compiler ? 1 : 3;
     job.worker->restart();
     if (fails_each_time(test_case, evaluation, runs)) return clues_of(job.last);
     // Unless the input's first runs were luck.
@@ -111,6 +111,8 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
   job.worker->warm_up();
   Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
   if (is_same_failure(failure_.judgement, judgement)) {
+    const std::scoped_lock lock(mutex_);
+    latest_failure_ = run.cpu;
     job.last = {test_case, std::move(judgement), std::move(run)};
     return true;
   }
@@ -145,9 +147,10 @@ StageLimits FailureTester::short_limits() const {
   using namespace std::chrono;
   if (strict_) return options_.limits;
   const std::scoped_lock lock(mutex_);
-  const microseconds usual = failure_.judgement.outcome == Outcome::Hang ? 10 * quickest_pass_.value_or(500ms)
-                                                                         : 4 * failure_.run.cpu;
-  const auto limit = duration_cast<milliseconds>(std::max<microseconds>(usual, 2s));
+  const auto limit =
+      duration_cast<milliseconds>(failure_.judgement.outcome == Outcome::Hang
+                                      ? std::max<microseconds>(10 * quickest_pass_.value_or(500ms), 2s)
+                                      : std::max<microseconds>(4 * latest_failure_, 1s));
   StageLimits limits = options_.limits;
   limits.build = std::min(limits.build, limit);
   limits.launch = std::min(limits.launch, limit);

@@ -66,6 +66,8 @@ class FailureTester {
 
   mutable std::mutex mutex_;
   std::optional<std::chrono::microseconds> quickest_pass_;
+  /// What the last run that failed as it should took. Later candidates are smaller.
+  std::chrono::microseconds latest_failure_ = failure_.run.cpu;
   std::map<std::string, Failure> others_;
 };
 
