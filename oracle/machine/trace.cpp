@@ -34,9 +34,9 @@ std::string scalar_literal(Scalar type, uint64_t bits) {
 
 std::string literal(ElementType type, const std::vector<Word>& lanes) {
   const bool uniform = std::ranges::all_of(lanes, [&](Word lane) { return lane.bits == lanes[0].bits; });
-  std::vector<std::string> parts;
-  for (size_t lane = 0; lane < (uniform ? 1 : lanes.size()); ++lane)
-    parts.push_back(scalar_literal(type.scalar, lanes[lane].bits));
+  std::vector<std::string> parts(uniform ? 1 : lanes.size());
+  for (size_t lane = 0; lane < parts.size(); ++lane)
+    parts[lane] = scalar_literal(type.scalar, lanes[lane].bits);
   if (type.lanes > 1) return fmt::format("({})({})", type.name(), fmt::join(parts, ", "));
   return size_of(type.scalar) < 4 ? fmt::format("({}){}", type.name(), parts[0]) : parts[0];
 }

@@ -19,7 +19,7 @@ using ::testing::Not;
 
 /// A test of this shape, with one launch, and one group if that holds whole instances.
 Case litmus(const gen::LitmusShape& shape, std::vector<std::string> with,
-            std::vector<std::string> without = {}) {
+            const std::vector<std::string>& without = {}) {
   with.emplace_back(gen::feature_table.at(shape.family.index).name);
   for (uint64_t seed = 0;; ++seed) {
     Case made =
