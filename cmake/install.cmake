@@ -12,7 +12,7 @@ install(PROGRAMS tools/install-drivers TYPE BIN RENAME clobber-install-drivers)
 
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY corpus/cases DESTINATION ${CMAKE_INSTALL_DATADIR}/clobber OPTIONAL)
+install(DIRECTORY corpus/cases DESTINATION ${CMAKE_INSTALL_DATADIR}/clobber)
 install(FILES ${PROJECT_BINARY_DIR}/clobber.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(script tools/cli/completion/clobber)

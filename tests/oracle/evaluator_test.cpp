@@ -56,6 +56,20 @@ TEST(Evaluator, JudgesTheSampleCases) {
   EXPECT_GE(count, 32U);
 }
 
+TEST(Evaluator, VouchesForEveryShippedCaseThatIsRun) {
+  size_t count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("corpus/cases"))) {
+    if (entry.is_directory()) continue;
+    const Case test_case = read_case(entry.path());
+    if (test_case.launches.empty()) continue;
+    const Evaluation evaluation = analyser().evaluate(test_case);
+    EXPECT_EQ(name_of(evaluation.verdict), "defined") << entry.path() << evaluation.problem.message;
+    EXPECT_EQ(evaluation.caveat, "") << entry.path();
+    ++count;
+  }
+  EXPECT_GE(count, 50U);
+}
+
 TEST(Evaluator, RunsThreeDimensionsWithOffsets) {
   Case test_case = snippet(
       "if (get_global_linear_id() != 23) return; out[0] = get_global_id(0); out[1] = get_global_id(2);"

@@ -1,0 +1,13 @@
+/*!
+[config]
+name: debug_option
+build_options: -g
+kernel_name: k
+dimensions: 1
+global_size: 1 0 0
+local_size: 1 0 0
+
+[test]
+name: run
+!*/
+kernel void k() {}

@@ -1,0 +1,8 @@
+/*!
+[config]
+name: alloca
+!*/
+kernel void k() {
+  uint a = {0};
+  __builtin_alloca(a);
+}

@@ -1,0 +1,5 @@
+/*!
+[config]
+name: bit_int
+!*/
+constant _BitInt(4) a = {0};

@@ -1,0 +1,5 @@
+/*!
+[config]
+name: empty_array
+!*/
+constant ushort a[] = {};

@@ -1,0 +1,7 @@
+/*!
+[config]
+name: inline_assembly
+!*/
+kernel void k() {
+  __asm__("");
+}

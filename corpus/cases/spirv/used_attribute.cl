@@ -1,0 +1,5 @@
+/*!
+[config]
+name: used_attribute
+!*/
+__attribute__((used)) kernel void k() {}
