@@ -85,7 +85,8 @@ FailureSignature of_crash(const RunResult& run, Culprit culprit) {
       named(fmt::format("{} {}", manner, site.empty() ? during(run.stage) : site), site.empty());
   // A driver that gives up on purpose says why, but in words that may hold the kernel's names.
   const bool deliberate = run.ending == Ending::Exited || run.code == SIGABRT;
-  if (const std::string words = normalise_message(last_words(run.log)); deliberate && !words.empty())
+  if (const std::string words = normalise_message(last_words(run.log));
+      deliberate && words.find(' ') != std::string::npos)
     result.title = plain_site(result.title) + ": " + words;
   return result;
 }
