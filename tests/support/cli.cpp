@@ -19,7 +19,7 @@ CommandResult run_program(const std::vector<std::string>& command, const std::fi
   for (const auto& word : command) line += " " + shell_word(word);
   line += " </dev/null >" + shell_word((streams.path() / "out").string()) + " 2>" +
           shell_word((streams.path() / "err").string());
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): each word is quoted
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(streams.path() / "out"),
           read_text(streams.path() / "err")};
 }
