@@ -75,7 +75,11 @@ class Finder {
     if (present) found_.emplace(name);
   }
   const Node* parent(const Node& node) const { return node.parent ? &nodes_[*node.parent] : nullptr; }
-  const Node& root(const Node& node) const { return node.parent ? root(*parent(node)) : node; }
+  const Node& root(const Node& node) const {
+    const Node* top = &node;
+    while (top->parent) top = parent(*top);
+    return *top;
+  }
   const Node* child(const Node& node, Role role) const {
     const auto found = std::ranges::find(node.children, role, [&](NodeId id) { return nodes_[id].role; });
     return found == node.children.end() ? nullptr : &nodes_[*found];
