@@ -161,7 +161,9 @@ bool repeats_last(const Program& program, const Case& test_case, const Evaluatio
 std::vector<ReferenceOutput> run_launches(Machine& machine, const Case& test_case,
                                           const std::vector<KernelSignature>& kernels,
                                           const EvaluationOptions& options, const Variation& variation) {
-  Scheduler(machine, {}, options.step_budget, machine.program.initialiser, [](WorkItem& /*item*/) {}).run();
+  // Low enough for sums of steps not to wrap.
+  const uint64_t step_budget = std::min(options.step_budget, uint64_t{1} << 62);
+  Scheduler(machine, {}, step_budget, machine.program.initialiser, [](WorkItem& /*item*/) {}).run();
   machine.memory.seal_constants();
   machine.atomic_log = variation.atomic_log;
   std::vector<ReferenceOutput> outputs;
@@ -182,7 +184,7 @@ std::vector<ReferenceOutput> run_launches(Machine& machine, const Case& test_cas
     const uint64_t started = machine.steps;
     try {
       Launcher launcher(machine, launch, *std::ranges::find(kernels, launch.kernel, &KernelSignature::name));
-      outputs.push_back(launcher.run(variation.schedule, options.step_budget));
+      outputs.push_back(launcher.run(variation.schedule, step_budget));
       launch_steps = machine.steps - started;
     } catch (Fault& fault) {
       fault.launch = index;

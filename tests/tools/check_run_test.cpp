@@ -103,6 +103,12 @@ TEST(Run, PassesDefinedKernelsAndBlamesNoTargetForUndefinedOnes) {
       ::testing::AllOf(::testing::SizeIs(6), Each("undefined")));
 }
 
+TEST(Run, GoesOnWithNoReferencePastItsSteps) {
+  const auto result =
+      run_clobber({"run", "--json", "--steps", "1", "--target", "pocl-3.1", sample("defined/atomic_sum.cl")});
+  EXPECT_THAT(json_values(result.out, "unverified"), ElementsAre("true"));
+}
+
 TEST(Run, GivesTheKnownOutcomesOfRealDefects) {
   EXPECT_THAT(on_debian_drivers({"defects/dim_out_of_range.cl", "defects/intel_fma_barrier_segv.cl",
                                  "defects/oclgrind_loop_sum_rejected.cl"},

@@ -39,7 +39,7 @@ struct Checked {
 };
 
 EvaluationOptions evaluation_options(const CheckOptions& options) {
-  EvaluationOptions chosen{.step_budget = std::min(options.steps, uint64_t{1} << 62)};
+  EvaluationOptions chosen{.step_budget = options.steps};
   if (!options.target.empty())
     chosen.device = TargetOptions{.names = {options.target}}.targets().front().profile;
   if (options.address_bits != 0) chosen.device.address_bits = options.address_bits;

@@ -21,6 +21,7 @@ struct RunCommandOptions {
   CaseOptions launch;
   TargetOptions targets;
   unsigned jobs = 0;
+  uint64_t steps = EvaluationOptions().step_budget;
   bool verbose = false;
   bool json = false;
 };
@@ -81,7 +82,8 @@ ExitStatus run(const RunCommandOptions& options) {
 
   std::map<Outcome, size_t> counts;
   run_matrix(
-      cases, targets, {options.jobs, options.targets.run_options()},
+      cases, targets,
+      {.jobs = options.jobs, .run = options.targets.run_options(), .step_budget = options.steps},
       [&](size_t index, const CaseReport& report) {
         if (!options.json) {
           const bool stale = report.evaluation.verdict == Verdict::Mismatch;
@@ -117,6 +119,8 @@ void add_run(Command& root) {
   options.launch.declare(command);
   options.targets.declare(command);
   command.option("-j,--jobs", &options.jobs, "Runs to do at once (default: every core)", "N")
+      .option("--steps", &options.steps, "Go on with no reference if a launch takes the evaluator more steps",
+              "N")
       .option("-v,--verbose", &options.verbose, "Show the driver's log and stacks for each failure")
       .option("--json", &options.json, "Print one JSON object for each case and target")
       .footer(

@@ -134,7 +134,8 @@ void run_matrix(const std::vector<Case>& cases, const std::vector<Target>& targe
     Worker worker = pool.take(task % width);
     if (!options.run.stop.stop_requested()) worker.warm_up();
     std::call_once(evaluated[index], [&] {
-      reports[index] = {analysers[job].evaluate(cases[index]), std::vector<Examination>(width)};
+      reports[index] = {analysers[job].evaluate(cases[index], {.step_budget = options.step_budget}),
+                        std::vector<Examination>(width)};
     });
     reports[index].targets[task % width] = examine(
         analysers[job], worker, cases[index], reports[index].evaluation, options.run,

@@ -30,6 +30,7 @@ struct MatrixOptions {
   /// If it is set and says that this case is known to fail so on this target, no confirmation is needed. Any
   /// thread may call it.
   std::function<bool(size_t index, size_t target, Outcome)> is_known;
+  uint64_t step_budget = EvaluationOptions().step_budget;
 };
 
 /// Runs every case on every target, in parallel on warm workers, and calls `report` for each case in order,
