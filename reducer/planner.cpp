@@ -47,8 +47,8 @@ Bundle best_bundle(const Bundle& start, const Odds& odds, std::span<const Move* 
 Position::Position(Specimen best, std::span<const Pass> passes)
     : specimen(std::move(best)), moves(find_moves(specimen, passes)), suspicion(prior_suspicion(specimen)) {}
 
-std::optional<Plan> Planner::next(const Position& position, const Gate& gate,
-                                  const std::function<bool()>& interrupted) {
+std::optional<Plan> EditPlanner::next(const Position& position, const Gate& gate,
+                                      const std::function<bool()>& interrupted) {
   const size_t size = position.specimen.tokens().size();
   std::erase_if(refused_, [&](const auto& refusal) { return size * 2 < refusal.second; });
   while (!interrupted()) {
@@ -69,8 +69,8 @@ std::optional<Plan> Planner::next(const Position& position, const Gate& gate,
 }
 
 /// Whenever the gate refuses a bundle, the move to blame is found by bisection and others take its place.
-std::optional<Plan> Planner::compose(const Position& position, const Gate& gate, const Odds& odds,
-                                     std::vector<const Move*> ranked) {
+std::optional<Plan> EditPlanner::compose(const Position& position, const Gate& gate, const Odds& odds,
+                                         std::vector<const Move*> ranked) {
   const Specimen& specimen = position.specimen;
   // A few refusals cost as much as a build, so after those a bundle only has to be good enough.
   constexpr unsigned few_rounds = 3;
@@ -99,7 +99,7 @@ std::optional<Plan> Planner::compose(const Position& position, const Gate& gate,
   return plan;
 }
 
-void Planner::record(const Position& position, const Plan& plan, bool kept) {
+void EditPlanner::record(const Position& position, const Plan& plan, bool kept) {
   experience_.record(position.specimen, plan.trial, plan.hazards, kept);
   if (kept) {
     changed_since_refusals_ = true;

@@ -26,9 +26,9 @@ struct Plan {
 
 /// Chooses what to build next, from what earlier builds showed. A copy can be told of a loss that has not
 /// happened yet, to see what would follow it.
-class Planner {
+class EditPlanner {
  public:
-  explicit Planner(Appetite appetite) : appetite_(appetite) {}
+  explicit EditPlanner(Appetite appetite) : appetite_(appetite) {}
 
   /// Unset if nothing is worth a build, or once `interrupted` is true.
   std::optional<Plan> next(const Position& position, const Gate& gate,

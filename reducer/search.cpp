@@ -28,7 +28,7 @@ class Search {
   /// A plan, and the planner that made it on the assumption that the plans before it lose the failure.
   struct Guess {
     Plan plan;
-    Planner planner;
+    EditPlanner planner;
     std::optional<Clues> clues;
   };
 
@@ -50,7 +50,7 @@ class Search {
 
   std::vector<Guess> guess_ahead(const Position& position) const {
     std::vector<Guess> guesses;
-    Planner planner = planner_;
+    EditPlanner planner = planner_;
     while (guesses.size() < std::max(1U, options_.jobs)) {
       std::optional<Plan> plan = planner.next(position, gate_, [this] { return interrupted(); });
       if (!plan) break;
@@ -96,7 +96,7 @@ class Search {
   const FailureTest& test_;
   const SearchOptions& options_;
   Gate gate_;
-  Planner planner_;
+  EditPlanner planner_;
   uint64_t tests_ = 0;
   bool cancelled_ = false;
 };
