@@ -20,7 +20,7 @@ std::string driver_part(std::string_view name) {
     return part.find_first_not_of("0123456789.") == std::string_view::npos;
   });
   if (version == parts.rend() || parts.size() < 2) return {};
-  *version = {};
+  *version = "";
   return fmt::to_string(fmt::join(parts, "-"));
 }
 
