@@ -85,11 +85,10 @@ TEST_F(Cluster, TwoShardsOnSlurmSurviveARequeueAndMerge) {
 
   ASSERT_EQ(slurm.run({"scontrol", "requeue", first_task}).status, 0);
   ASSERT_TRUE(eventually([&] {
-    // Slurm would hold it back for two minutes.
-    slurm.run({"scontrol", "update", "JobId=" + first_task, "StartTime=now"});
     const std::string text = log();
     return text.find("fuzzing", text.find("goes on from")) != std::string::npos;
-  })) << log();
+  })) << log()
+      << slurm.run({"squeue", "--long"}).out;
   ASSERT_TRUE(slurm.cancel_all());
 
   const CommandResult merged = clobber({"merge", two, one, "early.db", one});

@@ -12,6 +12,8 @@
 namespace clobber::testing {
 namespace {
 
+/// A requeued job waits for `cred_expire`, two minutes by default. To start it sooner by hand is a race:
+/// slurmd refuses a credential made in the second in which it revoked the last, and the job is then held.
 constexpr std::string_view configuration = R"(ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort={2}
@@ -19,7 +21,7 @@ SlurmdPort={3}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser={1}
 SlurmdUser={1}
-AuthInfo=socket={0}/munge.socket
+AuthInfo=socket={0}/munge.socket,cred_expire=5
 StateSaveLocation={0}/state
 SlurmdSpoolDir={0}/spool
 SlurmctldPidFile={0}/slurmctld.pid
