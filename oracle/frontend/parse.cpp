@@ -98,10 +98,11 @@ class VendorConditions : public clang::PPCallbacks {
   }
 
  private:
+  /// `__CUDACC__` is not among them: source that is shared with CUDA tests it, and no OpenCL compiler has it.
   static bool names_a_vendor(std::string_view word) {
     constexpr std::array prefixes = {
         "__clang", "__llvm",     "__gnuc",     "__has_",      "__spir", "__x86",   "__i386",
-        "__amd",   "__r600",     "__nv",       "__cuda",      "__ptx",  "__intel", "__arm",
+        "__amd",   "__r600",     "__nv",       "__cuda_arch", "__ptx",  "__intel", "__arm",
         "__aarch", "__apple",    "__linux",    "__sse",       "__avx",  "__cpu",   "__gpu",
         "__gfx",   "__optimize", "__embedded", "fp_fast_fma", "pocl_"};
     const std::string lower = to_lower(word);

@@ -42,6 +42,27 @@ TEST(Check, SaysWhichArgumentsItMadeUp) {
   EXPECT_EQ(run_clobber(told, folder.path()).out, "k.cl: defined\n");
 }
 
+TEST(Check, SaysWhatABareKernelMayLackAndCountsVerdicts) {
+  const TemporaryFolder folder;
+  folder.write("a.cl", "kernel void k(global int *p) { p[get_global_id(0)] = N; }\n");
+  folder.write("b.cl", "kernel void fine(int n) {}\nkernel void alone(global int *p) { *p = 1; }\n");
+  const std::string out = run_clobber({"check", "."}, folder.path()).out;
+  EXPECT_THAT(out,
+              ::testing::AllOf(HasSubstr("give them with --options"), HasSubstr("made up: alone("),
+                               ::testing::Not(HasSubstr("made up: fine(")), HasSubstr("give the real launch"),
+                               ::testing::EndsWith("\n1 undefined, 1 invalid\n")));
+}
+
+TEST(Check, SourceThatIsSharedWithCudaRaisesNoDoubt) {
+  const TemporaryFolder folder;
+  const auto out = [&](const std::string& macro) {
+    return run_clobber({"check", folder.write("k.cl", "#ifdef " + macro + "\n#endif\nkernel void k() {}\n")})
+        .out;
+  };
+  EXPECT_THAT(out("__CUDACC__"), ::testing::EndsWith(": defined\n"));
+  EXPECT_THAT(out("__CUDA_ARCH__"), HasSubstr("differs between compilers"));
+}
+
 TEST(Check, UpdateMendsExpectedValues) {
   const TemporaryFolder folder;
   const std::string head = "/*!\n[config]\nkernel_name: k\n[test]\n";
@@ -107,6 +128,39 @@ TEST(Run, GoesOnWithNoReferencePastItsSteps) {
   const auto result =
       run_clobber({"run", "--json", "--steps", "1", "--target", "pocl-3.1", sample("defined/atomic_sum.cl")});
   EXPECT_THAT(json_values(result.out, "unverified"), ElementsAre("true"));
+}
+
+/// It takes the evaluator more than its first look.
+constexpr const char* long_kernel =
+    "kernel void k(global uint *p) { uint x = *p; for (uint i = 0; i < 20000000; i++) x = x * 5 + (x >> 7) + "
+    "i; "
+    "*p = x; }\n";
+
+TEST(Run, EvaluatesAtLengthOnlyWhenARunNeedsItAndSaysSo) {
+  const TemporaryFolder folder;
+  const auto run = [&](const std::string& source, const std::string& target) {
+    return run_clobber({"run", "--json", "--global", "1", "-t", target, folder.write("k.cl", source)});
+  };
+  const auto ran = run(long_kernel, "pocl-3.1");
+  EXPECT_THAT(ran.err, HasSubstr("it has run on pocl-3.1, but evaluating it may take"));
+  EXPECT_THAT(json_values(ran.out, "outcome"), ElementsAre("pass"));
+  EXPECT_THAT(json_values(ran.out, "unverified"), ElementsAre("false"));
+  const auto crashed = run(std::string("// fake_crash_build\n") + long_kernel, sibling_program("fake.icd"));
+  EXPECT_EQ(crashed.err, "");
+  EXPECT_THAT(json_values(crashed.out, "outcome"), ElementsAre("crash"));
+}
+
+TEST(Run, ACompilerThatIsSlowOnAHugeProgramDoesNotHang) {
+  const TemporaryFolder folder;
+  folder.write("clobber.toml",
+               "[target.slow]\ncommand = [\"sh\", \"-c\", \"exec sleep 100\", \"{source}\"]\n");
+  const auto run = [&](size_t size) {
+    folder.write("big.h", "constant char text[] = \"" + std::string(size, 'x') + "\";\n");
+    folder.write("k.cl", "#include \"big.h\"\nkernel void k() {}\n");
+    return run_clobber({"run", "-t", "slow", "--timeout", "0.2s", "k.cl"}, folder.path()).out;
+  };
+  EXPECT_THAT(run(600'000), ::testing::AllOf(HasSubstr("inconclusive"), HasSubstr("try --timeout 30s")));
+  EXPECT_THAT(run(1000), HasSubstr("hang in build"));
 }
 
 TEST(Run, GivesTheKnownOutcomesOfRealDefects) {

@@ -131,6 +131,21 @@ TEST_F(Reduce, SaysWhenNoTargetIsAtFault) {
   EXPECT_FALSE(wrote());
 }
 
+TEST_F(Reduce, SettlesTheSourcesQuestionsAboutItsCompiler) {
+  const CommandResult result = reduce_on_fake(
+      "#ifdef __clang__\n#define ONE 1\n#endif\n"
+      "kernel void fake_wrong_read(global int *o) { o[get_global_id(0)] = ONE; }\n");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(json_values(result.out, "outcome"), ElementsAre("wrong"));
+  EXPECT_THAT(small(), Not(HasSubstr("__clang__")));
+}
+
+TEST_F(Reduce, StatesTheValuesOfAWrongBufferThatShouldNotChange) {
+  const CommandResult result = reduce_on_fake("kernel void fake_wrong_read(global int *o) {}\n");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(small(), HasSubstr("arg_out: 0 buffer int["));
+}
+
 TEST_F(Reduce, RefusesToOverwriteItsInput) {
   const fs::path input = folder.write("small.cl", "kernel void k() {}\n");
   const auto result = reduce(input, {"--test", "true"});

@@ -158,6 +158,10 @@ kernel void k(global float *f, long n, global int *none, local int *l, struct pa
   ASSERT_NO_FATAL_FAILURE(build_repro());
   EXPECT_THAT(read_text(folder.path() / "repro.c"),
               AllOf(HasSubstr(".ranges ="), HasSubstr(".spans ="), HasSubstr(".printed =")));
+  EXPECT_THAT(read_text(folder.path() / "report.md"),
+              HasSubstr("launch 0: kernel k, global size 2 x 1, local size 2 x 1, global offset 1, 0\n"
+                        "  argument 0: buffer float[4] "));
+  EXPECT_THAT(clobber({"bugs", "show", "1"}).out, HasSubstr("argument 1: long -9223372036854775808\n"));
   const CommandResult right = run_repro();
   EXPECT_EQ(right.status, 0) << right.err;
   const CommandResult wrong = run_repro("fake_wrong_read");

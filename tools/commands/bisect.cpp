@@ -6,7 +6,9 @@
 #include "corpus/text.hpp"
 #include "runner/discovery.hpp"
 #include "tools/cli/json_line.hpp"
+#include "tools/cli/status_line.hpp"
 #include "tools/commands/bugs.hpp"
+#include "tools/core/examiner.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/target_options.hpp"
 #include "tools/regress/search.hpp"
@@ -46,7 +48,8 @@ struct Release {
 std::vector<Release> releases_of(const BisectOptions& options) {
   std::vector<std::string> names = options.targets.names;
   names.insert(names.end(), options.versions.begin(), options.versions.end());
-  if (names.empty()) throw InputError("name the driver versions with --target, oldest first");
+  if (names.empty())
+    throw InputError("name the versions to try, oldest first, as in `clobber bisect 1 pocl-3.1 pocl-7.1`");
   if (options.find_fix && names.size() > 1)
     throw InputError("--find-fix goes with one target; a list shows its own direction");
   std::vector<Release> releases;
@@ -66,7 +69,6 @@ class Bisection {
       : options_(options), lab_(options.targets.run_options(), 1) {
     load_subject();
     releases_ = releases_of(options);
-    evaluation_ = lab_.evaluate(subject_.test_case);
   }
 
   ExitStatus run() {
@@ -93,7 +95,8 @@ class Bisection {
 
   Judgement judge_on(const Release& release) {
     if (!release.target) return {.outcome = Outcome::Skipped, .detail = release.problem};
-    Trial trial = lab_.run(*release.target, subject_.test_case, evaluation_);
+    Examination examined = examiner_.run(lab_.analyser(), lab_.worker(*release.target), lab_.options());
+    Trial trial{subject_.test_case, std::move(examined.judgement), std::move(examined.run)};
     if (trial.judgement.outcome == Outcome::Pass)
       trial = try_to_provoke(lab_, *release.target, subject_).value_or(trial);
     if (trial.judgement.outcome == Outcome::Pass && is_beyond(*release.target, subject_, sought_))
@@ -115,7 +118,9 @@ class Bisection {
 
   Version test(size_t index) {
     const Release& release = releases_[index];
+    show_status("running it on " + release.title());
     const Judgement judgement = judge_on(release);
+    clear_status();
     const Version version = seen_.emplace_back(version_of(judgement.outcome));
     if (options_.json) {
       JsonLine()
@@ -174,7 +179,7 @@ class Bisection {
   const BisectOptions& options_;
   Lab lab_;
   Subject subject_;
-  Evaluation evaluation_;
+  Examiner examiner_{subject_.test_case};
   /// Unset if any failure counts.
   std::optional<Outcome> sought_;
   std::vector<Release> releases_;

@@ -3,7 +3,9 @@
 #include "corpus/case_file.hpp"
 #include "corpus/printable.hpp"
 #include "tools/cli/interrupt.hpp"
+#include "tools/cli/status_line.hpp"
 #include "tools/commands/bugs.hpp"
+#include "tools/core/examiner.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/target_options.hpp"
 #include "tools/triage/includes.hpp"
@@ -23,7 +25,10 @@ struct AddOptions {
 
 class Intake {
  public:
-  explicit Intake(const AddOptions& options) : options_(options), lab_(run_options(options)) {}
+  explicit Intake(const AddOptions& options)
+      : options_(options),
+        lab_(run_options(options)),
+        hasty_lab_(run_options(options), 2, first_look_steps) {}
 
   ExitStatus add_all() {
     std::vector<std::pair<std::string, Case>> cases;
@@ -53,14 +58,15 @@ class Intake {
 
   /// True if the case shows a bug on some target.
   bool add(const std::string& path, const Case& test_case) {
-    const Evaluation evaluation = lab_.evaluate(test_case);
+    Examiner examiner(test_case);
     bool tracked = false;
     for (const Target& target : targets_) {
       if (lab_.stopped()) break;
-      const Trial trial = lab_.run(target, test_case, evaluation);
+      show_status(fmt::format("running {} on {}", path, target.name));
+      const Trial trial = examiner.provoke(lab_.analyser(), lab_.worker(target), lab_.options());
       const Judgement& judgement = trial.judgement;
-      fmt::print(stderr, "{} on {}: {}{}{}\n", printable(path), target.name, name_of(judgement.outcome),
-                 judgement.detail.empty() ? "" : ": ", printable(judgement.detail));
+      tell(fmt::format("{} on {}: {}{}{}", path, target.name, name_of(judgement.outcome),
+                       judgement.detail.empty() ? "" : ": ", judgement.detail));
       if (is_failure(judgement.outcome)) tracked |= track(target, trial);
     }
     if (!tracked) fmt::print(stderr, "{}: shows no bug, so none was added\n", printable(path));
@@ -68,9 +74,12 @@ class Intake {
   }
 
   bool track(const Target& target, const Failure& failure) {
+    show_status(options_.no_reduce ? "confirming it" : "confirming and reducing it; Ctrl-C stops");
+    Lab& lab = failure.judgement.in_compiler ? hasty_lab_ : lab_;
     const auto filed =
-        track_failure({database(), lab_, targets_, switches_}, target, failure,
+        track_failure({database(), lab, targets_, switches_}, target, failure,
                       {.reduce = !options_.no_reduce, .budget = options_.time.value_or(default_budget)});
+    clear_status();
     if (!filed || !filed->bug) {
       fmt::print(stderr, "  not counted as a bug: {}\n", why_not(filed));
       return false;
@@ -96,6 +105,8 @@ class Intake {
 
   const AddOptions& options_;
   Lab lab_;
+  /// For a compiler's failures, which need no reference that takes long.
+  Lab hasty_lab_;
   SwitchBook switches_ = load_switches();
   std::vector<Target> targets_;
   std::optional<db::Database> database_;

@@ -55,6 +55,7 @@ void print_text(const Dossier& dossier, const std::vector<db::Finding>& findings
   for (const Case& build : earlier_builds(dossier.test_case))
     print_block(build.launches.empty() ? "Built earlier" : "Built and run earlier", build.source);
   print_block("Source", dossier.test_case.source);
+  print_block("Launches", launches_text(dossier));
   print_rows("Differing values", rows_of(differing_values(dossier), [&](const Difference& d) {
                return Row{d.place(), "expected " + d.expected, "got " + d.actual};
              }));

@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "corpus/case_file.hpp"
 #include "corpus/error.hpp"
 #include "corpus/files.hpp"
 #include "corpus/printable.hpp"
 #include "oracle/compare.hpp"
+#include "tools/cli/counts.hpp"
 #include "tools/cli/json_line.hpp"
+#include "tools/cli/status_line.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/parallel.hpp"
 #include "tools/core/problem_text.hpp"
@@ -32,7 +35,7 @@ struct CheckOptions {
 struct Checked {
   Case test_case;
   Evaluation evaluation;
-  /// A line for each argument that was made up.
+  /// A line for each launch with arguments that were made up, or only for the one that met a problem.
   std::vector<std::string> invented;
   /// Why it could not be read.
   std::optional<std::string> refusal;
@@ -61,11 +64,13 @@ std::string describe(const Argument& argument) {
   }
 }
 
-std::vector<std::string> invented_arguments(Analyser& analyser, const Case& test_case) {
+std::vector<std::string> invented_arguments(Analyser& analyser, const Case& test_case,
+                                            const Problem& problem) {
   std::vector<std::string> lines;
   std::vector<KernelSignature> kernels;
   for (const Launch& launch : test_case.launches) {
     if (std::ranges::none_of(launch.arguments, &Argument::invented)) continue;
+    if (problem.launch && &launch != &test_case.launches[*problem.launch]) continue;
     if (kernels.empty()) kernels = analyser.kernels(test_case).value_or(kernels);
     const auto kernel = std::ranges::find(kernels, launch.kernel, &KernelSignature::name);
     std::vector<std::string> parts;
@@ -83,14 +88,21 @@ std::vector<std::string> invented_arguments(Analyser& analyser, const Case& test
   return lines;
 }
 
-/// An overrun of a buffer whose size was a guess says nothing about the kernel.
-void excuse_invented_buffer(Checked& checked) {
-  Problem& problem = checked.evaluation.problem;
-  if (problem.kind != ProblemKind::OutOfBounds || !problem.launch || !problem.argument) return;
-  if (checked.test_case.launches[*problem.launch].arguments[*problem.argument].invented) {
-    problem.message +=
-        "; that size was made up, so this may be no fault of the kernel: give the real one with --arg";
-  }
+/// What the user may have to add to the command before the verdict says anything of the kernel.
+std::string_view advice(const CheckOptions& options, const Checked& checked) {
+  const Case& test_case = checked.test_case;
+  const Problem& problem = checked.evaluation.problem;
+  if (problem.kind == ProblemKind::CompileError && test_case.origin.header_height == 0 &&
+      options.launch.build_options.empty())
+    return "if its program builds it with -D, -I or -cl-std, give them with --options";
+  if (checked.evaluation.verdict != Verdict::Undefined || !problem.launch || checked.invented.empty())
+    return {};
+  const bool guessed_size = problem.kind == ProblemKind::OutOfBounds && problem.argument &&
+                            test_case.launches[*problem.launch].arguments[*problem.argument].invented;
+  return guessed_size
+             ? "that size was made up, so this may be no fault of the kernel: give the real one with --arg"
+             : "the fault may come from what was made up: give the real launch with --global, --local and "
+               "--arg";
 }
 
 void print_json(const std::string& path, const Checked& checked) {
@@ -116,7 +128,7 @@ void print_json(const std::string& path, const Checked& checked) {
       .print();
 }
 
-void print_text(const std::string& path, const Checked& checked) {
+void print_text(const CheckOptions& options, const std::string& path, const Checked& checked) {
   const Evaluation& evaluation = checked.evaluation;
   const Problem& problem = evaluation.problem;
   fmt::print("{}: {}", path, name_of(evaluation.verdict));
@@ -134,6 +146,7 @@ void print_text(const std::string& path, const Checked& checked) {
   if (evaluation.uses_sub_groups)
     fmt::print("  note: the results hold for one sub-group size; set it with --sub-group-size\n");
   for (const auto& launch : checked.invented) fmt::print("  made up: {}\n", launch);
+  if (const auto text = advice(options, checked); !text.empty()) fmt::print("  note: {}\n", text);
   std::fflush(stdout);
 }
 
@@ -145,6 +158,13 @@ void update(const CheckOptions& options, const std::string& path, Checked& check
   if (!options.output.empty()) return;
   checked.evaluation.verdict = Verdict::Defined;
   checked.evaluation.problem = {};
+}
+
+ExitStatus status_of(std::map<Verdict, size_t> counts) {
+  counts.erase(Verdict::Defined);
+  const bool undecided = counts.erase(Verdict::Unsupported) != 0;
+  if (!counts.empty()) return ExitStatus::BadNews;
+  return undecided ? ExitStatus::Undecided : ExitStatus::Fine;
 }
 
 ExitStatus check(const CheckOptions& options) {
@@ -170,25 +190,32 @@ ExitStatus check(const CheckOptions& options) {
     EvaluationOptions chosen = common;
     chosen.sub_group_sizes.assign(checked.test_case.launches.size(), options.sub_group_size);
     checked.evaluation = analysers[job].evaluate(checked.test_case, chosen);
-    checked.invented = invented_arguments(analysers[job], checked.test_case);
-    excuse_invented_buffer(checked);
+    checked.invented = invented_arguments(analysers[job], checked.test_case, checked.evaluation.problem);
   };
-  ExitStatus status = ExitStatus::Fine;
+  std::map<Verdict, size_t> counts;
   bool refused = false;
-  for_each_in_order(paths.size(), analysers.size(), work, [&](size_t index) {
-    Checked checked = std::move(results[index]);
+  const auto report = [&](const std::string& path, Checked checked) {
     if (checked.refusal) {
       fmt::print(stderr, "clobber: {}\n", *checked.refusal);
       refused = true;
       return;
     }
-    update(options, paths[index], checked);
-    (options.json ? print_json : print_text)(paths[index], checked);
-    const Verdict verdict = checked.evaluation.verdict;
-    if (verdict != Verdict::Defined && status != ExitStatus::BadNews)
-      status = verdict == Verdict::Unsupported ? ExitStatus::Undecided : ExitStatus::BadNews;
+    update(options, path, checked);
+    options.json ? print_json(path, checked) : print_text(options, path, checked);
+    ++counts[checked.evaluation.verdict];
+  };
+  const auto await = [&](size_t index) {
+    if (index < paths.size())
+      show_status(fmt::format("[{}/{}] evaluating {}", index + 1, paths.size(), paths[index]));
+  };
+  await(0);
+  for_each_in_order(paths.size(), analysers.size(), work, [&](size_t index) {
+    clear_status();
+    report(paths[index], std::move(results[index]));
+    await(index + 1);
   });
-  return refused ? ExitStatus::BadInput : status;
+  if (!options.json && paths.size() > 1) print_counts(counts);
+  return refused ? ExitStatus::BadInput : status_of(counts);
 }
 
 }  // namespace

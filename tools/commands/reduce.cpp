@@ -11,6 +11,8 @@
 #include "reducer/tokens.hpp"
 #include "tools/cli/interrupt.hpp"
 #include "tools/cli/json_line.hpp"
+#include "tools/cli/status_line.hpp"
+#include "tools/core/examiner.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/reduce_script.hpp"
 #include "tools/core/target_options.hpp"
@@ -43,7 +45,7 @@ struct Sighting {
 std::string why_no_failure(const Evaluation& evaluation) {
   const Problem& problem = evaluation.problem;
   if (evaluation.verdict != Verdict::Undefined && evaluation.verdict != Verdict::Invalid)
-    return "no target fails";
+    return "no target is at fault";
   const std::string line = problem.sites.empty() ? "" : fmt::format("line {}: ", problem.sites[0].line);
   return fmt::format("the kernel is at fault: {}{}", line, printable(problem.message));
 }
@@ -74,11 +76,12 @@ class ReduceCommand {
   ExitStatus on_targets() {
     const Case input = load_case(analyser_, options_.input, options_.launch);
     const std::vector<Target> targets = options_.targets.targets();
-    Evaluation evaluation = analyser_.evaluate(input, {.step_budget = first_look_steps});
+    Examiner examiner(input);
     std::vector<std::string> verdicts;
-    std::optional<Sighting> seen = find_failure(input, evaluation, targets, verdicts);
+    std::optional<Sighting> seen = find_failure(examiner, targets, verdicts);
     if (!seen)
-      return refuse(fmt::format("{}\n  {}", why_no_failure(evaluation), fmt::join(verdicts, "\n  ")));
+      return refuse(fmt::format("{}\n  {}", why_no_failure(examiner.first_look(analyser_)),
+                                fmt::join(verdicts, "\n  ")));
 
     const Target& target = seen->worker.target();
     const Judgement& judgement = seen->failure.judgement;
@@ -100,9 +103,6 @@ class ReduceCommand {
   }
 
  private:
-  /// A crash needs no reference, so a long evaluation is put off until a run has finished.
-  static constexpr uint64_t first_look_steps = 10'000'000;
-
   static fs::path output_path(const Options& options) {
     if (options.jobs == 0 || options.jobs > 256) throw InputError("--jobs: must be from 1 to 256");
     if (options.attempts == 0) throw InputError("--attempts: must be at least 1");
@@ -124,29 +124,20 @@ class ReduceCommand {
 
   std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - start_; }
 
-  Failure run(Worker& worker, const Case& test_case, Evaluation& evaluation) {
-    RunResult result = worker.run(test_case, {.limits = how_.limits, .stop = how_.stop});
-    Judgement judgement = judge(analyser_, test_case, evaluation, worker.target(), result);
-    if (!judgement.in_compiler && evaluation.problem.kind == ProblemKind::StepBudget && !evaluated_in_full_) {
-      evaluated_in_full_ = true;
-      evaluation = analyser_.evaluate(test_case);
-      judgement = judge(analyser_, test_case, evaluation, worker.target(), result);
-    }
-    return {test_case, std::move(judgement), std::move(result)};
+  Failure run(Worker& worker, Examiner& examiner) {
+    show_status(fmt::format("running {} on {}", examiner.title(), worker.target().name));
+    Failure result = examiner.provoke(analyser_, worker, {.limits = how_.limits, .stop = how_.stop});
+    clear_status();
+    return result;
   }
 
   /// The first target that fails. Those that pass are run again, in case the failure is flaky.
-  std::optional<Sighting> find_failure(const Case& input, Evaluation& evaluation,
-                                       const std::vector<Target>& targets,
+  std::optional<Sighting> find_failure(Examiner& examiner, const std::vector<Target>& targets,
                                        std::vector<std::string>& verdicts) {
     std::vector<Worker> passing;
     for (const Target& target : targets) {
-      if (const auto reason = reason_to_skip(input, target)) {
-        verdicts.push_back(fmt::format("{}: skipped: {}", target.name, printable(*reason)));
-        continue;
-      }
       Worker worker(target);
-      Failure result = run(worker, input, evaluation);
+      Failure result = run(worker, examiner);
       const Judgement& judgement = result.judgement;
       if (is_failure(judgement.outcome)) return Sighting{std::move(worker), std::move(result)};
       verdicts.push_back(fmt::format("{}: {}{}{}", target.name, name_of(judgement.outcome),
@@ -155,7 +146,7 @@ class ReduceCommand {
     }
     for (unsigned runs = 2; runs <= options_.attempts; ++runs) {
       for (Worker& worker : passing) {
-        Failure result = run(worker, input, evaluation);
+        Failure result = run(worker, examiner);
         if (is_failure(result.judgement.outcome)) return Sighting{std::move(worker), std::move(result), runs};
       }
     }
@@ -169,11 +160,10 @@ class ReduceCommand {
       write_file(output_, file_text(progress.tokens <= worth_formatting ? formatted(analyser_, progress.best)
                                                                         : progress.best));
     }
-    if (terminal_ || progress.improved) {
-      fmt::print(stderr, "{}{:5.1f} s  {:4} builds  {:6} tokens  {}{}", terminal_ ? "\r" : "",
-                 elapsed().count(), progress.builds, progress.tokens, progress.pass,
-                 terminal_ ? "\033[K" : "\n");
-    }
+    const std::string status = fmt::format("{:5.1f} s  {:4} builds  {:6} tokens  {}", elapsed().count(),
+                                           progress.builds, progress.tokens, progress.pass);
+    show_status(status);
+    if (progress.improved && !has_status_line()) tell(status);
     return true;
   }
 
@@ -183,9 +173,9 @@ class ReduceCommand {
     unsigned number = 0;
     for (const Failure& other : others) {
       const Case test_case = formatted(analyser_, other.test_case);
-      Evaluation evaluation = analyser_.evaluate(test_case, {.step_budget = first_look_steps});
+      Examiner examiner(test_case);
       worker.restart();
-      const Judgement again = run(worker, test_case, evaluation).judgement;
+      const Judgement again = run(worker, examiner).judgement;
       if (again.signature != other.judgement.signature) continue;
       fs::path path;
       do {
@@ -193,13 +183,11 @@ class ReduceCommand {
       } while (fs::exists(path));
       write_file(path, file_text(test_case));
       paths.push_back(path);
-      fmt::print(stderr, "{}Another failure, saved as {}: {}: {}\n", clear_line(), path.string(),
-                 name_of(again.outcome), printable(again.detail));
+      fmt::print(stderr, "Another failure, saved as {}: {}: {}\n", path.string(), name_of(again.outcome),
+                 printable(again.detail));
     }
     return paths;
   }
-
-  std::string_view clear_line() const { return terminal_ ? "\r\033[K" : ""; }
 
   ExitStatus refuse(const std::string& reason) const {
     const bool stopped = how_.stop.stop_requested();
@@ -211,7 +199,7 @@ class ReduceCommand {
   ExitStatus finish(const Reduction& reduction, JsonLine line, const std::vector<std::string>& others) {
     const Case& result = reduction.result.test_case;
     write_file(output_, file_text(result));
-    fmt::print(stderr, "{}", clear_line());
+    clear_status();
     const bool stopped = how_.stop.stop_requested();
     if (!reduction.confirmed && !stopped)
       fmt::print(stderr, "The result did not fail again when it was checked.\n");
@@ -242,8 +230,6 @@ class ReduceCommand {
   ReduceOptions how_;
   Analyser analyser_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  bool evaluated_in_full_ = false;
 };
 
 ExitStatus reduce(const Options& options) {

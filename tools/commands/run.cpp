@@ -8,6 +8,7 @@
 #include "corpus/text.hpp"
 #include "oracle/signature.hpp"
 
+#include "tools/cli/counts.hpp"
 #include "tools/cli/json_line.hpp"
 #include "tools/core/load_case.hpp"
 #include "tools/core/run_matrix.hpp"
@@ -86,11 +87,11 @@ ExitStatus run(const RunCommandOptions& options) {
       {.jobs = options.jobs, .run = options.targets.run_options(), .step_budget = options.steps},
       [&](size_t index, const CaseReport& report) {
         if (!options.json) {
-          const bool stale = report.evaluation.verdict == Verdict::Mismatch;
           fmt::print(
               "{}{}\n", paths[index],
-              stale ? " (its expected values are wrong, so the evaluator's are used; see 'clobber check')"
-                    : "");
+              report.stale
+                  ? " (its expected values are wrong, so the evaluator's are used; see 'clobber check')"
+                  : "");
         }
         for (size_t i = 0; i < targets.size(); ++i) {
           ++counts[report.targets[i].judgement.outcome];
@@ -99,13 +100,7 @@ ExitStatus run(const RunCommandOptions& options) {
         }
         std::fflush(stdout);
       });
-  if (!options.json && paths.size() > 1) {
-    std::vector<std::string> parts;
-    parts.reserve(counts.size());
-    for (const auto& [outcome, count] : counts)
-      parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
-    fmt::print("{}\n", fmt::join(parts, ", "));
-  }
+  if (!options.json && paths.size() > 1) print_counts(counts);
   return refused ? ExitStatus::BadInput : status_of(counts);
 }
 
@@ -126,7 +121,7 @@ void add_run(Command& root) {
       .footer(
           "Each failure is repeated in a fresh worker. Exit status: 0 nothing failed; 1 a target failed, or\n"
           "a kernel is at fault; 2 bad input; 3 a run was inconclusive.\n\n"
-          "Example: clobber run kernel.cl --target pocl --target rusticl");
+          "Example: clobber run kernel.cl --target pocl-3.1 --target rusticl");
 }
 
 }  // namespace clobber

@@ -5,6 +5,7 @@
 #include "reducer/publish.hpp"
 #include "reducer/search.hpp"
 #include "reducer/stages.hpp"
+#include "tools/core/expected_values.hpp"
 #include "tools/core/failure_tester.hpp"
 
 namespace clobber {
@@ -96,20 +97,19 @@ class Reducer {
         !options_.stop.stop_requested() && polish(analyser_, best, device_, names_, verify);
     if (reduction_.confirmed) {
       reduction_.result = tester_.last(0);
-      refresh_for_sub_groups();
+      refresh_expected();
     } else {
       best = formatted(analyser_, best);
     }
   }
 
-  /// The driver may have chosen other sub-group sizes for the reduced kernel.
-  void refresh_for_sub_groups() {
+  /// The driver may have chosen other sub-group sizes for the reduced kernel, and a wrong buffer may be one
+  /// whose values the search saw no need to state.
+  void refresh_expected() {
     Failure& result = reduction_.result;
-    if (result.judgement.in_compiler ||
-        result.run.sub_group_sizes == tester_.evaluation_options().sub_group_sizes)
-      return;
-    const Evaluation evaluation = analyser_.evaluate(result.test_case, {device_, result.run.sub_group_sizes});
-    if (evaluation.defined()) set_expected(result.test_case, evaluation);
+    const bool resized = result.run.sub_group_sizes != tester_.evaluation_options().sub_group_sizes;
+    if (!result.judgement.in_compiler && (resized || result.judgement.difference))
+      state_expected(analyser_, device_, result);
   }
 
   /// The search has slipped to a case that is only slow, or that fails only in a used worker. This goes back

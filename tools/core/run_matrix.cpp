@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <set>
 
+#include "tools/cli/status_line.hpp"
 #include "tools/core/parallel.hpp"
 
 namespace clobber {
@@ -34,20 +36,14 @@ class WorkerPool {
   std::vector<std::vector<Worker>> idle_;
 };
 
-Examination examine(Analyser& analyser, Worker& worker, const Case& test_case, const Evaluation& evaluation,
-                    const RunOptions& options, const std::function<bool(Outcome)>& is_known) {
+Examination examine(Analyser& analyser, Worker& worker, Examiner& examiner, const RunOptions& options,
+                    const std::function<bool(Outcome)>& is_known) {
   constexpr unsigned tries_if_flaky = 5;
-  if (const auto reason = reason_to_skip(test_case, worker.target()))
-    return {{Outcome::Skipped, Stage::Load, {}, *reason}};
-  const auto attempt = [&] {
-    RunResult run = worker.run(test_case, options);
-    return Examination{judge(analyser, test_case, evaluation, worker.target(), run), std::move(run)};
-  };
-  Examination first = attempt();
+  Examination first = examiner.run(analyser, worker, options);
   if (!is_failure(first.judgement.outcome) || is_known(first.judgement.outcome)) return first;
   do {
     worker.restart();
-    Examination again = attempt();
+    Examination again = examiner.run(analyser, worker, options);
     if (options.stop.stop_requested()) return again;
     ++first.tries;
     // The first may have been met in a worker that earlier builds had used, and so have taken another form.
@@ -126,28 +122,39 @@ void run_matrix(const std::vector<Case>& cases, const std::vector<Target>& targe
   for (Analyser& analyser : analysers)
     analyser.interrupt_when([&] { return options.run.stop.stop_requested(); });
   WorkerPool pool(targets);
-  std::vector<CaseReport> reports(cases.size());
-  std::vector<std::once_flag> evaluated(cases.size());
+  std::vector<CaseReport> reports(cases.size(), {.targets = std::vector<Examination>(width)});
+  std::vector<std::unique_ptr<Examiner>> examiners(cases.size());
+  for (size_t i = 0; i < cases.size(); ++i)
+    examiners[i] = std::make_unique<Examiner>(cases[i], options.step_budget);
+  const size_t tasks = cases.size() * width;
 
   const auto work = [&](unsigned job, size_t task) {
     const size_t index = task / width;
     Worker worker = pool.take(task % width);
     if (!options.run.stop.stop_requested()) worker.warm_up();
-    std::call_once(evaluated[index], [&] {
-      reports[index] = {analysers[job].evaluate(cases[index], {.step_budget = options.step_budget}),
-                        std::vector<Examination>(width)};
-    });
     reports[index].targets[task % width] = examine(
-        analysers[job], worker, cases[index], reports[index].evaluation, options.run,
+        analysers[job], worker, *examiners[index], options.run,
         [&](Outcome outcome) { return options.is_known && options.is_known(index, task % width, outcome); });
     pool.give_back(task % width, std::move(worker));
   };
-  for_each_in_order(cases.size() * width, jobs, work, [&](size_t task) {
-    if ((task + 1) % width != 0) return;
-    CaseReport whole = std::move(reports[task / width]);
-    doubt_the_evaluator(cases[task / width], targets, whole);
-    compare_targets(cases[task / width], targets, whole);
-    report(task / width, whole);
+  const auto finish = [&](size_t index) {
+    CaseReport whole = std::move(reports[index]);
+    whole.stale = examiners[index]->is_stale();
+    examiners[index].reset();
+    doubt_the_evaluator(cases[index], targets, whole);
+    compare_targets(cases[index], targets, whole);
+    clear_status();
+    report(index, whole);
+  };
+  const auto await = [&](size_t task) {
+    if (task == tasks) return;
+    show_status(fmt::format("[{}/{}] running {} on {}", task + 1, tasks, examiners[task / width]->title(),
+                            targets[task % width].name));
+  };
+  await(0);
+  for_each_in_order(tasks, jobs, work, [&](size_t task) {
+    if ((task + 1) % width == 0) finish(task / width);
+    await(task + 1);
   });
 }
 

@@ -3,22 +3,13 @@
 #include <functional>
 #include <vector>
 
-#include "oracle/judge.hpp"
-#include "runner/worker.hpp"
+#include "tools/core/examiner.hpp"
 
 namespace clobber {
 
-/// One case on one target.
-struct Examination {
-  Judgement judgement;
-  RunResult run;
-  /// For a failure: how often it came again in `tries` fresh workers. Fewer than all makes it flaky.
-  unsigned repeats = 0;
-  unsigned tries = 0;
-};
-
 struct CaseReport {
-  Evaluation evaluation;
+  /// The evaluator found that the file expects wrong values.
+  bool stale = false;
   /// One for each target.
   std::vector<Examination> targets;
 };
@@ -35,6 +26,7 @@ struct MatrixOptions {
 
 /// Runs every case on every target, in parallel on warm workers, and calls `report` for each case in order,
 /// one at a time. Each failure is confirmed in a fresh worker, and targets are compared with each other.
+/// A terminal shows which run is awaited.
 void run_matrix(const std::vector<Case>& cases, const std::vector<Target>& targets,
                 const MatrixOptions& options,
                 const std::function<void(size_t index, const CaseReport&)>& report);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "corpus/argument_text.hpp"
 #include "corpus/case_file.hpp"
 #include "corpus/earlier_builds.hpp"
 #include "corpus/text.hpp"
@@ -57,6 +58,26 @@ std::string describe_needs(const Case& test_case) {
 std::string describe_size(const Dossier& dossier) {
   if (dossier.tokens_after == 0) return "not reduced";
   return fmt::format("{} tokens, reduced from {}", dossier.tokens_after, dossier.tokens_before);
+}
+
+std::string describe_input(const Argument& argument) {
+  constexpr size_t longest = 100;
+  std::string text = fmt::format("{}", fmt::join(split_words(format_input(argument), " \\\n"), " "));
+  if (text.size() > longest) text.replace(text.rfind(' ', longest), std::string::npos, " ...");
+  return text;
+}
+
+std::string describe_launch(const Launch& launch, size_t index) {
+  const auto sides = [&](const Size3& sizes, std::string_view separator) {
+    return fmt::format("{}", fmt::join(sizes.begin(), sizes.begin() + launch.dimensions, separator));
+  };
+  std::string text = fmt::format(
+      "launch {}: kernel {}, global size {}, local size {}{}\n", index, launch.kernel,
+      sides(launch.global, " x "), launch.local ? sides(*launch.local, " x ") : "chosen by the driver",
+      launch.offset == Size3{} ? "" : ", global offset " + sides(launch.offset, ", "));
+  for (size_t i = 0; i < launch.arguments.size(); ++i)
+    text += fmt::format("  argument {}: {}\n", i, describe_input(launch.arguments[i]));
+  return text;
 }
 
 }  // namespace
@@ -132,6 +153,23 @@ std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossie
       {"Environment", fmt::format("{}", fmt::join(variables, " "))}};
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
+}
+
+std::string launches_text(const Dossier& dossier) {
+  constexpr size_t always_shown = 2;
+  const std::vector<Launch>& launches = dossier.test_case.launches;
+  if (!dossier.build.command.empty()) return {};
+  const std::vector<Difference> differences = differing_values(dossier);
+  std::string text;
+  size_t left_out = 0;
+  for (size_t i = 0; i < launches.size(); ++i) {
+    if (i < always_shown || (!differences.empty() && differences.front().launch == i)) {
+      text += describe_launch(launches[i], i);
+    } else {
+      ++left_out;
+    }
+  }
+  return left_out == 0 ? text : text + fmt::format("({} more)\n", left_out);
 }
 
 std::vector<Difference> differing_values(const Dossier& dossier) {

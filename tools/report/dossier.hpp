@@ -44,6 +44,9 @@ Dossier scrubbed(Dossier dossier, const Scrubber& scrubber);
 std::vector<std::string> command_of(const Dossier& dossier);
 /// Labelled lines about the failure and where it happens; none is empty.
 std::vector<std::pair<std::string, std::string>> key_facts(const Dossier& dossier);
+/// The first launches and the one that went wrong, with their shapes and the start of each argument. Empty
+/// for an offline compiler.
+std::string launches_text(const Dossier& dossier);
 /// The first few scalars whose stored results are not those that the case expects.
 std::vector<Difference> differing_values(const Dossier& dossier);
 /// The innermost frames of the first stack, a line each.

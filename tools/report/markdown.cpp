@@ -9,14 +9,6 @@
 namespace clobber {
 namespace {
 
-std::string describe_launch(const Launch& launch) {
-  const auto size = [&](const Size3& sizes) {
-    return fmt::format("{}", fmt::join(sizes.begin(), sizes.begin() + launch.dimensions, " x "));
-  };
-  return fmt::format("Kernel {}, global size {}, local size {}.", markdown_text(launch.kernel),
-                     size(launch.global), launch.local ? size(*launch.local) : "chosen by the driver");
-}
-
 std::string block_if_any(const std::string& text) { return text.empty() ? "" : markdown_block(text); }
 
 Fields::List value_rows(const Dossier& dossier) {
@@ -62,10 +54,6 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
         .set("driver", markdown_text(sighting.build.title))
         .set("result", sighting.describe());
   }
-  Fields::List launches;
-  for (const Launch& launch : test_case.launches) {
-    if (launches.size() < 4 && command.empty()) launches.emplace_back().set("shape", describe_launch(launch));
-  }
   Fields::List values = value_rows(dossier);
   Fields fields;
   fields.set("title", markdown_text(dossier.bug.title))
@@ -77,7 +65,7 @@ std::string format_report(const Dossier& dossier, const Evaluation& evaluation) 
       .set("command", command.empty() ? "" : markdown_block(command, "sh"))
       .set("subject", command.empty() ? "driver" : "compiler")
       .set("earlier", earlier_sources(test_case))
-      .set("launches", std::move(launches))
+      .set("launches", block_if_any(launches_text(dossier)))
       .set("values_any", !values.empty())
       .set("values", std::move(values))
       .set("stack", block_if_any(stack_text(dossier.run)))

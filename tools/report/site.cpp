@@ -67,6 +67,7 @@ Fields page_of(const Dossier& dossier) {
   fields.set("link", bug.link)
       .set("web_link", is_web_link)
       .set("original", bug.duplicate_of ? std::to_string(*bug.duplicate_of) : "")
+      .set("launches", launches_text(dossier))
       .set("stack", stack_text(dossier.run))
       .set("log", log_text(dossier.run))
       .set("workarounds", names_list(dossier.workarounds))

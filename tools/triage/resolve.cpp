@@ -6,6 +6,7 @@
 #include "corpus/case_file.hpp"
 #include "corpus/earlier_builds.hpp"
 #include "oracle/signature.hpp"
+#include "tools/core/expected_values.hpp"
 #include "tools/triage/claim.hpp"
 #include "tools/triage/kindred.hpp"
 #include "tools/triage/needed_builds.hpp"
@@ -22,14 +23,6 @@ constexpr size_t tokens_worth_comparing = 400;
 /// Of a bug's oldest reduced findings, and as many of its newest. Each new vague failure is compared with
 /// all.
 constexpr unsigned reduced_kept = 25;
-
-/// The failure with the evaluator's results in its case, so that the stored text stands alone.
-Failure with_expected(Lab& lab, const Target& target, Failure failure) {
-  const Evaluation evaluation = lab.analyser().evaluate(
-      failure.test_case, {.device = target.profile, .sub_group_sizes = failure.run.sub_group_sizes});
-  if (evaluation.defined()) set_expected(failure.test_case, evaluation);
-  return failure;
-}
 
 class Resolver {
  public:
@@ -231,7 +224,8 @@ class Resolver {
 
 std::optional<Filed> admit_failure(const Desk& desk, const Target& target, const Failure& failure,
                                    const Provenance& provenance) {
-  Failure whole = with_expected(desk.lab, target, failure);
+  Failure whole = failure;
+  state_expected(desk.lab.analyser(), target.profile, whole);
   // Most vague failures are never reduced, so they are confirmed only when their turn comes.
   const auto needs_no_run = [&] { return is_vague(whole) || known_bug(desk.database, target, whole); };
   if (needs_no_run()) return file_failure(desk.database, target, whole, provenance);
