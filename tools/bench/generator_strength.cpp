@@ -1,7 +1,9 @@
 // Measures how much of a generated kernel is tested: the share of its statements that run, and the share
 // whose removal changes the output or makes the kernel undefined.
 //
-// Usage: generator-strength FIRST_SEED COUNT
+// Usage: generator-strength FIRST_SEED COUNT [--list]
+//
+// `--list` also prints the first line of each statement that made no difference.
 
 #include <fmt/format.h>
 
@@ -55,7 +57,7 @@ std::optional<bool> matters(Analyser& analyser, const Case& original, const Eval
   return std::nullopt;
 }
 
-void measure(Analyser& analyser, uint64_t seed, Tally& tally) {
+void measure(Analyser& analyser, uint64_t seed, bool list, Tally& tally) {
   const Case test_case =
       generate({.seed = seed, .device = generic_device(), .without = {"large-groups", "long-loops"}})
           .test_case;
@@ -68,6 +70,11 @@ void measure(Analyser& analyser, uint64_t seed, Tally& tally) {
         statement.executions > 0 ? matters(analyser, test_case, reference, statement.span) : false;
     tally.removable += verdict ? 1 : 0;
     tally.mattered += verdict.value_or(false) ? 1 : 0;
+    if (!list || verdict.value_or(true)) continue;
+    const std::string text =
+        test_case.source.substr(statement.span.begin, statement.span.end - statement.span.begin);
+    fmt::print("seed {}, {}: {}\n", seed, statement.executions > 0 ? "no effect" : "never run",
+               text.substr(0, text.find('\n')));
   }
 }
 
@@ -76,15 +83,16 @@ void measure(Analyser& analyser, uint64_t seed, Tally& tally) {
 
 int main(int argc, char** argv) {
   using namespace clobber;
-  const auto first = argc == 3 ? parse_unsigned(argv[1]) : std::nullopt;
-  const auto count = argc == 3 ? parse_unsigned(argv[2]) : std::nullopt;
+  const bool list = argc == 4 && std::string_view(argv[3]) == "--list";
+  const auto first = argc == 3 || list ? parse_unsigned(argv[1]) : std::nullopt;
+  const auto count = argc == 3 || list ? parse_unsigned(argv[2]) : std::nullopt;
   if (!first || count.value_or(0) == 0) {
-    fmt::print(stderr, "usage: generator-strength FIRST_SEED COUNT\n");
+    fmt::print(stderr, "usage: generator-strength FIRST_SEED COUNT [--list]\n");
     return 2;
   }
   Analyser analyser;
   Tally tally;
-  for (uint64_t n = 0; n < *count; ++n) measure(analyser, *first + n, tally);
+  for (uint64_t n = 0; n < *count; ++n) measure(analyser, *first + n, list, tally);
   fmt::print("{} statements, {:.1f}% executed\n{} could be taken out, {:.1f}% of them changed the result\n",
              tally.statements, 100.0 * tally.executed / tally.statements, tally.removable,
              100.0 * tally.mattered / tally.removable);
