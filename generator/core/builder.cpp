@@ -141,6 +141,14 @@ Value Builder::expression(ElementType type, Uniformity most) {
   return expression({type, most, random.between(1, depth_)});
 }
 
+void Builder::focus_on(std::vector<Value> values, const std::function<void()>& write) {
+  const size_t expressions = function().expressions.size();
+  std::swap(function().focus, values);
+  write();
+  function().focus = std::move(values);
+  function().expressions.resize(expressions);
+}
+
 void Builder::statement() {
   --budget;
   std::vector<unsigned> untried = weights(rules_.statements);

@@ -60,6 +60,8 @@ class Builder {
   int budget = 0;
   /// How many subscripts enclose the expression that is being made.
   unsigned subscripts = 0;
+  /// The literal operands so far.
+  std::vector<Wide> numbers;
 
   Function& function() { return functions.back(); }
   Control& control() { return function().control; }
@@ -94,6 +96,8 @@ class Builder {
   /// At this test's usual depth.
   Value expression(ElementType type, Uniformity most = Uniformity::Item);
   void statement();
+  /// Runs `write` with these values as most leaves. Nothing that it writes is computed again afterwards.
+  void focus_on(std::vector<Value> values, const std::function<void()>& write);
 
  private:
   template <class Rule>

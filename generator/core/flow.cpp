@@ -5,6 +5,7 @@
 #include "generator/core/inputs.hpp"
 #include "generator/core/operations.hpp"
 #include "generator/core/places.hpp"
+#include "generator/core/shared.hpp"
 
 namespace clobber::gen {
 namespace {
@@ -48,21 +49,25 @@ bool leads_to(const Phase& from, const Phase& to) {
 
 }  // namespace
 
-bool can_nest(Builder& b) { return b.budget > 0 && b.control().nesting < 3 && !b.control().dead; }
+bool can_nest(Builder& b) {
+  return b.budget > 0 && b.control().nesting < 3 && b.control().rarity < 6 && !b.control().dead;
+}
 
 void statements(Builder& b, unsigned most) {
-  const unsigned count = b.random.between(1, most);
+  const unsigned count = b.random.between(1, b.control().rarity > 4 ? 1 : most);
   // Barriers do most harm inside other control flow, where chance alone would seldom put one.
   const unsigned before_barrier =
       can_synchronise(b) && b.random.chance(50) ? b.random.below(count + 1) : count + 1;
   for (unsigned n = 0; n <= count; ++n) {
-    if (n == before_barrier && can_synchronise(b)) barrier(b);
+    if (n == before_barrier && can_synchronise(b)) meet(b);
     if (n < count && (n == 0 || b.budget > 0)) b.statement();
   }
 }
 
 Uniformity branch_uniformity(Builder& b) {
-  if (b.divergent()) return b.random.chance(15) ? Uniformity::Group : Uniformity::Item;
+  // Few launches are left to tell the arms of a uniform branch apart.
+  if (b.divergent() || b.control().rarity >= 4)
+    return b.random.chance(10) ? Uniformity::Group : Uniformity::Item;
   return b.random.chance(b.allows("barriers") ? 60 : 30) ? Uniformity::Group : Uniformity::Item;
 }
 
@@ -97,6 +102,8 @@ void nested(Builder& b, Uniformity entry, Feature barrier_feature, const Writer&
 
 void branch(Builder& b, const Value& test, const Writer& then, const Writer& otherwise) {
   const Phase entry = b.kernel.phase;
+  const unsigned rarity = b.control().rarity;
+  b.control().rarity += test.uniformity == Uniformity::Item && b.kernel.shape.items() >= 8 ? 1 : 2;
   b.line("if (@) {", {test});
   nested(b, test.uniformity, "barrier-in-conditional", then);
   const Phase after_then = b.kernel.phase;
@@ -107,6 +114,7 @@ void branch(Builder& b, const Value& test, const Writer& then, const Writer& oth
     nested(b, test.uniformity, "barrier-in-conditional", otherwise);
   }
   b.line("}");
+  b.control().rarity = rarity;
   merge(b.kernel.phase, after_then);
 }
 
@@ -202,6 +210,23 @@ void barrier(Builder& b, std::optional<Space> space) {
   for (size_t i = 0; i < b.kernel.shared.size(); ++i) {
     if (both || b.kernel.shared[i].space == first) b.kernel.phase[i] = {};
   }
+}
+
+void meet(Builder& b) {
+  if (b.kernel.shared.empty() || b.kernel.shape.group_size() == 1 || b.random.chance(15)) return barrier(b);
+  const size_t array = b.random.below(b.kernel.shared.size());
+  const auto change = [&](unsigned variant) {
+    b.kernel.phase[array] = {Mode::Kind::Owned, variant};
+    const Place part = descend(b, own_slot(b, array, variant), {.access = Access::Write});
+    update(b, part, b.expression({part.type.element, Uniformity::Item, b.random.below(2)}));
+  };
+  if (b.kernel.phase[array].kind == Mode::Kind::Fresh) change(0);
+  const Mode before = b.kernel.phase[array];
+  barrier(b, b.kernel.shared[array].space);
+  const unsigned other = (before.variant + b.random.between(1, slot_variants - 1)) % slot_variants;
+  if (before.kind != Mode::Kind::Owned || b.random.chance(40)) return change(other);
+  b.kernel.phase[array] = {Mode::Kind::Read};
+  absorb(b, read(b, descend(b, own_slot(b, array, other), {})));
 }
 
 void acquire(Builder& b, const Claim& claim) {

@@ -47,6 +47,8 @@ bool can_synchronise(Builder& b, unsigned count = 1);
 void note_synchronisation(Builder& b, unsigned count = 1);
 /// Writes a barrier, which covers at least `space` if that is given.
 void barrier(Builder& b, std::optional<Space> space = {});
+/// Writes a barrier, and mostly passes a value through a shared array, so that the barrier is needed.
+void meet(Builder& b);
 /// Puts a shared array into a mode, after a barrier if it needs one. The caller knows that one is possible.
 void acquire(Builder& b, const Claim& claim);
 /// Commits every unused shared array to some mode, for code that is entered more than once.

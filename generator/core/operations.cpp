@@ -71,6 +71,19 @@ void make_room(Builder& b, char op, Value& x, Value& y) {
   larger = fit(b, larger, around_zero(power_of_two(bit_width(room + 1) - 1) - 1));
 }
 
+/// Folds of two operations mostly depend on how their constants are related.
+Wide related_number(Builder& b, const Range& range) {
+  const unsigned width = bit_width(range.high);
+  const Wide ones = power_of_two(b.random.between(1, width)) - 1;
+  const Wide run = (ones << b.random.below(width)) & (power_of_two(width) - 1);
+  if (b.numbers.empty()) return run;
+  const Wide n = b.numbers[b.numbers.size() - 1 - b.random.below(std::min<size_t>(b.numbers.size(), 3))];
+  const Wide complement = range.low < 0 ? -n - 1 : range.high - n;
+  const Wide power = n > 0 && n < width ? power_of_two(static_cast<unsigned>(n)) : bit_width(n);
+  return b.random.pick(
+      {n, n, n + 1, n - 1, complement, complement + 1, 2 * n, n / 2, power, power - 1, run, run});
+}
+
 }  // namespace
 
 Wide interesting_number(Random& random, const Range& range) {
@@ -100,7 +113,11 @@ Value constant(Builder& b, ElementType type, const Range& range) {
 
 Value second_operand(Builder& b, const Want& want) {
   if (b.random.chance(70)) return b.expression(want);
-  Value value = constant(b, want.type, b.stored_range(want.type.scalar));
+  const Range range = b.stored_range(want.type.scalar);
+  Value value = constant(b, want.type, range);
+  if (b.take("related-constants", 60))
+    value = literal(want.type, std::clamp(related_number(b, range), range.low, range.high));
+  b.numbers.push_back(value.range.high);
   // Zero would erase the other operand, or the operation.
   return value.range.magnitude() == 0 ? literal(want.type, 3) : value;
 }

@@ -51,7 +51,7 @@ void start_body(Builder& b) {
       b.features.used("large-kernel") ? b.random.between(8, 24) : b.random.between(0, 2);
   for (unsigned n = 0; n < variables; ++n)
     declare_variable(b, b.random.chance(40) ? object_type(b) : b.number_type(), Uniformity::Item);
-  if (b.allows("barriers") && b.random.chance(60)) shared_numbers(b);
+  if (b.allows("barriers") && b.random.chance(85)) shared_numbers(b);
 }
 
 /// Local memory ends with the kernel, so each work-item reads a slot of it.

@@ -72,7 +72,7 @@ Shape draw_shape(Builder& b) {
     shape.offset.at(d) = offset ? b.random.pick({1, 3, 16, 100, 250, 70000}) : 0;
   }
   for (unsigned d = 0; d < shape.dimensions && shape.items() <= 256 && !b.allows("long-loops"); ++d) {
-    shape.groups.at(d) = shape.items() > 32 ? b.random.between(1, 2) : b.random.pick({1, 2, 2, 3, 4});
+    shape.groups.at(d) = shape.items() > 32 ? b.random.pick({1, 2, 2}) : b.random.pick({1, 2, 2, 2, 3, 3, 4});
   }
   const unsigned size = shape.group_size();
   if (size <= 2) b.take("tiny-groups");

@@ -128,6 +128,8 @@ struct Control {
   /// True inside a loop that the group goes round together.
   bool in_group_loop = false;
   unsigned nesting = 0;
+  /// Grows with each branch on the way here: by 2 where it halves the launches that get through.
+  unsigned rarity = 0;
   /// The most times that one work-item gets here in one call.
   uint64_t repeats = 1;
   /// The features that a barrier here would use.
@@ -142,6 +144,8 @@ struct Function {
   std::vector<Place> places;
   /// Expressions that are still valid here.
   std::vector<Value> expressions;
+  /// If there are any, most leaves are one of these.
+  std::vector<Value> focus;
   /// A uint of the work-item's own, which gathers whatever must reach the output.
   Place sink;
   /// Writes the statements that pass the sink on, and gives the `return` that follows them.

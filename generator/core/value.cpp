@@ -98,6 +98,12 @@ std::string fill(std::string_view pattern, Pieces pieces) {
   return text;
 }
 
+std::string substitute(std::string_view pattern, const std::map<char, std::string>& texts) {
+  std::string text;
+  for (const char c : pattern) text += texts.contains(c) ? texts.at(c) : std::string(1, c);
+  return text;
+}
+
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   std::string text;
   for (const std::string& item : items) {

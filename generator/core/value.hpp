@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -88,6 +89,8 @@ using Pieces = std::initializer_list<Piece>;
 /// Replaces each `$` with the next piece as an operand, in parentheses if need be, and each `@` with the next
 /// piece as it is. The braces of the list fix the order in which the pieces are computed.
 std::string fill(std::string_view pattern, Pieces pieces);
+/// Replaces every character that is a key, wherever and however often it stands.
+std::string substitute(std::string_view pattern, const std::map<char, std::string>& texts);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 /// True if `name` occurs in `text` as a whole identifier.
 bool mentions(std::string_view text, std::string_view name);

@@ -6,7 +6,7 @@ namespace {
 bool plain_barrier(Builder& b) {
   if (!can_synchronise(b) || b.function().body.ends_with("FENCE);\n") || b.function().body.empty())
     return false;
-  barrier(b);
+  meet(b);
   return true;
 }
 
@@ -24,7 +24,7 @@ bool write_own_slot(Builder& b) {
   if (!array) return false;
   const Place part = descend(b, own_slot(b, *array, variant), {.access = Access::Write});
   const Value value = b.expression(part.type.element);
-  (b.random.chance(40) ? assign : update)(b, part, value);
+  (b.random.chance(15) ? assign : update)(b, part, value);
   return true;
 }
 

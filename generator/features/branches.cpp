@@ -25,6 +25,7 @@ bool id_guard(Builder& b) {
   const bool local = b.random.chance(70);
   const unsigned count = local ? b.kernel.shape.group_size() : b.kernel.shape.items();
   const std::string index = local ? b.kernel.local_index : b.kernel.global_index;
+  if (count == 1 && !b.features.requested("id-guards")) return false;
   const Value id{index, uint_type, up_to(count - 1)};
   const unsigned limit = 1 + b.random.below(b.random.chance(50) ? count : std::min(count, 5U));
   const unsigned form = b.random.below(10);
@@ -53,20 +54,26 @@ bool hidden_uniformity(Builder& b) {
   if (!can_nest(b)) return false;
   Value test = prefix(int_type, {}, "!$", {never(b)});
   test.uniformity = Uniformity::Group;
-  branch(b, test, [&] { statements(b, 3); });
+  branch(b, test, [&, rarity = b.control().rarity] {
+    b.control().rarity = rarity;
+    statements(b, 3);
+  });
   return true;
 }
 
 void switch_case(Builder& b, const std::string& label, Uniformity uniformity, bool falls_through) {
   b.line("$: {", {label});
-  nested(b, uniformity, "barrier-in-switch", [&] { statements(b, 2); });
+  nested(b, uniformity, "barrier-in-switch", [&] {
+    b.control().rarity += uniformity == Uniformity::Item ? 2 : 4;
+    statements(b, 2);
+  });
   if (!falls_through) merge(b.function().targets.back().phase, b.kernel.phase);
   b.line(falls_through ? "}" : "} break;");
 }
 
 bool switch_statement(Builder& b) {
-  if (!can_nest(b) || b.budget < 2) return false;
-  const unsigned values = b.random.between(2, 4);
+  if (!can_nest(b) || b.budget < 2 || b.control().rarity > 2) return false;
+  const unsigned values = b.control().rarity > 0 ? 2 : b.random.between(2, 4);
   const Uniformity most = branch_uniformity(b);
   const Value picked =
       b.random.chance(65) ? fit(b, secret(b, most), up_to(values - 1)) : bounded(b, up_to(values - 1), most);
@@ -97,6 +104,37 @@ bool switch_statement(Builder& b) {
   return true;
 }
 
+/// Compilers make it a table, a formula, a bit test or a tree, by how its labels and values lie.
+bool switch_table(Builder& b) {
+  const unsigned items = b.kernel.shape.items();
+  if (!can_nest(b) || items < 8 || b.control().rarity > 1) return false;
+  const unsigned count = b.random.between(4, std::min(items, 12U));
+  const int first = b.random.pick({0, 0, 1, -3, 60, 250});
+  const int step = b.random.pick({1, 1, 1, 2, 8, 7, 4096});
+  const ElementType type{b.number_type().scalar};
+  const Place result = declare_variable(b, type, Uniformity::Item);
+  std::string selector = fill("(int)(($ + (uint)$) % $)",
+                              {b.expression({uint_type, Uniformity::Item, 0}), b.kernel.global_index, count});
+  if (step != 1) selector += fill(" * $", {step});
+  b.line("switch ($) {", {first == 0 ? selector : fill("$ + $", {selector, first})});
+  const unsigned slope = b.random.pick({0U, 0U, 1U, 2U});
+  const unsigned hole = b.random.below(count);
+  for (unsigned n = 0; n < count; ++n) {
+    if (n == hole) continue;
+    const std::string label = fill("case $:", {first + static_cast<int>(n) * step});
+    if (n + 2 < count && b.random.chance(20)) {
+      b.line(label);
+      continue;
+    }
+    const std::string value =
+        slope != 0 ? literal(type, slope * n + 1).text
+                   : initialiser(b, type, b.random.chance(90) ? Uniformity::Constant : Uniformity::Item);
+    b.line("$ $ = $; break;", {label, result.text, value});
+  }
+  b.line("}");
+  return true;
+}
+
 /// A rarer condition than usual, so that what follows the jump still runs.
 Value exit_condition(Builder& b, Uniformity most) {
   if (b.random.chance(40)) return condition(b, most);
@@ -114,6 +152,8 @@ bool conditional_jump(Builder& b) {
   // The condition may have read a shared array, and so have ruled out `continue`.
   const bool possible = std::ranges::count(visible_targets(b), target) != 0;
   branch(b, test, [&] { possible ? jump(b, target) : b.statement(); });
+  // A jump that skips nothing would make no difference.
+  b.statement();
   return true;
 }
 
@@ -135,6 +175,7 @@ void add_branches(Rules& rules) {
                                                    {"id-guards", 9, id_guard},
                                                    {"hidden-uniformity", 5, hidden_uniformity},
                                                    {"switch", 9, switch_statement},
+                                                   {"switch-tables", 4, switch_table},
                                                    {{}, 22, conditional_jump},
                                                    {"early-return", 4, early_return}});
 }

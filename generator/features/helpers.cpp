@@ -90,9 +90,15 @@ void define_helper(Builder& b, Helper& helper, const Phase& entry) {
   parameters.reserve(helper.parameters.size());
   for (const Helper::Parameter& parameter : helper.parameters)
     parameters.push_back(declaration(b, parameter));
+  // A global pointer may lead into one of the buffers, which `restrict` would deny.
+  const bool aliased = std::ranges::any_of(
+      helper.parameters, [](const Helper::Parameter& p) { return p.place.space == Space::Global; });
   for (const Resource& resource : b.kernel.resources) {
     if (!mentions(function.body, resource.name)) continue;
-    parameters.push_back(resource.declaration);
+    constexpr std::string_view qualifier = "restrict ";
+    std::string& text = parameters.emplace_back(resource.declaration);
+    if (const size_t at = text.find(qualifier); aliased && at != std::string::npos)
+      text.erase(at, qualifier.size());
     helper.resources.push_back(resource.name);
   }
   for (size_t i = 0; i < entry.size(); ++i) {
@@ -124,15 +130,16 @@ Helper write_helper(Builder& b, const std::optional<ElementType>& pure_result) {
   const Phase callers = b.kernel.phase;
   pin_phase(b);
   const Phase entry = b.kernel.phase;
-  b.functions.push_back(
-      {.role = helper.pure ? Function::Role::Pure : Function::Role::Procedure,
-       .control = {.divergent = !helper.collective, .barrier_features = {"barrier-in-helper"}},
-       .returned = Phase(entry.size()),
-       .repeat_limit = affordable_rounds(b, 16)});
+  b.functions.push_back({.role = helper.pure ? Function::Role::Pure : Function::Role::Procedure,
+                         .control = {.divergent = !helper.collective,
+                                     .rarity = b.control().rarity,
+                                     .barrier_features = {"barrier-in-helper"}},
+                         .returned = Phase(entry.size()),
+                         .repeat_limit = affordable_rounds(b, 16)});
   start_helper(b, helper);
   statements(b, helper.pure ? 2 : 3);
   if (helper.collective && b.function().barriers == 0 && can_synchronise(b)) {
-    barrier(b);
+    meet(b);
     if (b.random.chance(60)) b.statement();
   }
   close_scope(b, 0);
@@ -191,7 +198,7 @@ std::optional<Helper> choose_helper(Builder& b, const std::optional<ElementType>
   for (const Helper& helper : b.kernel.helpers)
     weights.push_back(helper.pure == pure_result.has_value() && callable(b, helper) ? 2 : 0);
   weights.push_back(b.kernel.helpers.size() < most_helpers && b.functions.size() < 3 && b.budget > 0 &&
-                            !b.control().dead
+                            !b.control().dead && b.control().rarity <= 4
                         ? 1
                         : 0);
   const auto index = b.random.weighted(weights);

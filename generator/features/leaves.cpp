@@ -14,6 +14,13 @@ std::optional<Value> variable(Builder& b, const Want& want) {
   return read(b, *place);
 }
 
+std::optional<Value> focused(Builder& b, const Want& want) {
+  const std::vector<Value>& focus = b.function().focus;
+  const auto index =
+      b.random.weighted(focus, [&](const Value& value) { return value.uniformity <= want.most; });
+  return index ? std::optional(focus[*index]) : std::nullopt;
+}
+
 Place new_input(Builder& b, const Want& want) {
   if (want.type.scalar != Scalar::Half && b.random.chance(want.most == Uniformity::Item ? 12 : 40))
     return add_parameter(b, want.type);
@@ -113,6 +120,7 @@ std::optional<Value> repeated(Builder& b, const Want& want) {
 
 void add_leaves(Rules& rules) {
   rules.leaves.insert(rules.leaves.end(), {{{}, 60, variable},
+                                           {{}, 600, focused},
                                            {{}, 16, input},
                                            {{}, 10, work_item},
                                            {"dynamic-dimension", 2, dynamic_dimension},

@@ -100,15 +100,17 @@ bool flag_loop(Builder& b) {
   Counter counter = plan_loop(b);
   const Value& i = counter.variable;
   counter.variable.range = {1, counter.loop.rounds};
-  const std::string done = b.name("done");
+  const bool stop = b.random.chance(50);
+  const std::string flag = b.name(stop ? "done" : "more");
   b.line("$ $ = 0;", {i.type, i});
-  b.line("$ $ = false;", {b.random.pick({"bool", "int"}), done});
+  b.line("$ $ = $;", {b.random.pick({"bool", "int"}), flag, stop ? "false" : "true"});
   b.line(b.random.pick({"while (true) {", "for (;;) {"}));
   counted_body(b, counter, [&] {
-    b.line("if ($) break;", {done});
+    b.line("if ($$) break;", {stop ? "" : "!", flag});
     b.line("$++;", {i});
-    if (b.random.chance(50)) return b.line("if ($ >= $) $ = true;", {i, counter.bound, done});
-    b.line("$ = $ >= $;", {done, i, counter.bound});
+    if (b.random.chance(50))
+      return b.line("if ($ >= $) $ = $;", {i, counter.bound, flag, stop ? "true" : "false"});
+    b.line("$ = $ $ $;", {flag, i, stop ? ">=" : "<", counter.bound});
   });
   b.line("}");
   return true;

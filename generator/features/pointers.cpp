@@ -79,7 +79,7 @@ bool declare_pointer(Builder& b) {
   }
   const Place place = pointee(b, name, targets, space);
   b.function().places.push_back(place);
-  if (b.random.chance(60)) go_through(b, place);
+  if (b.random.chance(85)) go_through(b, place);
   return true;
 }
 

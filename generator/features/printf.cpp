@@ -39,7 +39,7 @@ void print_line(Builder& b) {
 
 /// A device's buffer for printed text is small, so in a larger launch one work-item prints.
 bool print(Builder& b) {
-  if (b.pure() || b.control().repeats > 8) return false;
+  if (b.pure() || b.control().repeats > 8 || b.control().rarity > 2) return false;
   const unsigned items = b.kernel.shape.items();
   if (b.functions.size() == 1 && items * b.control().repeats <= 32) {
     print_line(b);

@@ -1,3 +1,4 @@
+#include "generator/core/rows.hpp"
 #include "generator/features/rules.hpp"
 
 namespace clobber::gen {
@@ -27,22 +28,11 @@ bool declare_aggregate(Builder& b) {
   return true;
 }
 
-/// The filling loop is one that compilers may turn into memset or memcpy.
 bool declare_large_array(Builder& b) {
   const ElementType item{b.number_type().scalar};
   const unsigned count = affordable_rounds(b, b.random.between(9, 64));
-  if (count < 9) return false;
-  const Place array{.text = b.name("v"), .type = Type(item).array_of(count), .unread = true, .owned = true};
-  const Value i{b.name("i"), int_type, up_to(count - 1)};
-  b.use(item);
-  b.line("$;", {array.type.declare(array.text)});
-  b.line("for (int $ = 0; $ < $; $++) {", {i, i, count, i});
-  loop_body(b, {.rounds = count}, [&] {
-    add_alias(b, i);
-    assign(b, subscript(array, i), second_operand(b, {item, Uniformity::Item, b.random.below(2)}));
-  });
-  b.line("}");
-  b.function().places.push_back(array);
+  if (count < 9 || b.control().dead) return false;
+  declare_row(b, item, count);
   return true;
 }
 

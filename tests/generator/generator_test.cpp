@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "corpus/case_file.hpp"
 #include "corpus/error.hpp"
@@ -17,10 +18,12 @@ namespace {
 
 using ::testing::AnyOf;
 using ::testing::Contains;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::ThrowsMessage;
+using ::testing::Value;
 
 GenerationRequest request_for(uint64_t seed) {
   GenerationRequest request{.seed = seed, .device = generic_device()};
@@ -60,6 +63,30 @@ TEST(Generator, EachFeatureCanBeAskedForAndIsDefinedOnTheLeastDeviceThatHasIt) {
   }
 }
 
+TEST(Generator, LoopsRunsAndIdAddressesAreDefinedTogether) {
+  Analyser analyser;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    GenerationRequest request = request_for(seed);
+    request.with = {"array-loops", "unrolled-runs", "id-arithmetic", "bit-idioms", "widening"};
+    expect_defined(analyser, generate(request).test_case, generic_device());
+  }
+}
+
+TEST(Generator, AHelperThatIsGivenAGlobalPointerRestrictsNoBuffer) {
+  unsigned seen = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    GenerationRequest request = request_for(seed);
+    request.with = {"restrict", "pointer-parameters"};
+    std::istringstream source(generate(request).test_case.source);
+    for (std::string line; std::getline(source, line);) {
+      if (line.starts_with(' ') || !Value(line, ContainsRegex(R"(global \w+ \*a[0-9])"))) continue;
+      ++seen;
+      EXPECT_THAT(line, Not(HasSubstr("restrict")));
+    }
+  }
+  EXPECT_GT(seen, 0U);
+}
+
 TEST(Generator, AFeatureThatIsLeftOutIsNeverUsed) {
   for (const FeatureInfo& feature : generator_features()) {
     for (uint64_t n = 0; n < 40; ++n) {
@@ -82,6 +109,7 @@ TEST(Generator, TheFeatureListAgreesWithTheText) {
       {"printf", {"printf("}},
       {"images", {"image2d_t"}},
       {"double", {"double"}},
+      {"vectorise-hints", {"#pragma clang loop"}},
       {"shuffle", {"shuffle"}},
       {"noinline", {"noinline"}}};
   for (uint64_t seed = 0; seed < 1500; ++seed) {
@@ -115,7 +143,7 @@ TEST(Generator, ASeedGivesTheSameCaseEverywhere) {
     if (seed % 10 == 0) request.mode = GenerationMode::CrashOnly;
     all += generate(request).test_case.source;
   }
-  EXPECT_EQ(stable_hash(all), 11546946757459926538U);
+  EXPECT_EQ(stable_hash(all), 15697167815719970440U);
 }
 
 TEST(Generator, CasesSurviveTheFileFormat) {
