@@ -166,6 +166,16 @@ TEST_F(Reduce, WithAScript) {
   EXPECT_LE(number(result, "tokens_after"), 20U);
 }
 
+TEST_F(Reduce, AScriptGetsTheBuildAndLaunchOptionsToo) {
+  folder.write("inc/count.h", "#if ZEROS\n#define COUNT clz\n#endif\n");
+  const fs::path input = folder.write(
+      "big.cl", "#include <count.h>\nkernel void k(global int *o) { o[get_global_id(0)] = COUNT(7); }");
+  const std::string options = "--options=-I inc -DZEROS";
+  ASSERT_EQ(reduce(input, {options, "--test", "grep -q clz $1"}).status, 0);
+  EXPECT_THAT(small(), Not(HasSubstr("[test]")));
+  EXPECT_EQ(reduce(input, {options, "--global", "3", "--test", "grep -q 'global_size: 3' $1"}).status, 0);
+}
+
 TEST_F(Reduce, AnInterruptLeavesTheBestCase) {
   // The test interrupts its parent on its fourth run, and waits to be killed.
   const std::string count = (folder.path() / "count").string();

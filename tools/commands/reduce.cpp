@@ -61,8 +61,9 @@ class ReduceCommand {
   }
 
   ExitStatus with_script() {
-    const Case input =
-        read_case(options_.input, [&](const Case& program) { return analyser_.kernels(program); });
+    const Case input = options_.launch.chooses_launches()
+                           ? load_case(analyser_, options_.input, options_.launch)
+                           : load_program(analyser_, options_.input, options_.launch);
     Script script{options_.script, fs::path(options_.input).filename()};
     script.timeout = options_.targets.timeout.value_or(script.timeout);
     how_.time = options_.time;
@@ -142,6 +143,8 @@ class ReduceCommand {
       if (is_failure(judgement.outcome)) return Sighting{std::move(worker), std::move(result)};
       verdicts.push_back(fmt::format("{}: {}{}{}", target.name, name_of(judgement.outcome),
                                      judgement.detail.empty() ? "" : ": ", printable(judgement.detail)));
+      if (judgement.outcome == Outcome::Inconclusive && result.run.ending != Ending::Finished)
+        verdicts.back() += "\n    to shrink it whoever is at fault, describe the failure with --test";
       if (judgement.outcome == Outcome::Pass) passing.push_back(std::move(worker));
     }
     for (unsigned runs = 2; runs <= options_.attempts; ++runs) {

@@ -149,15 +149,19 @@ void CaseOptions::declare(Command& command) {
       .option("--options", &build_options, "Build options to add, like --options='-DN=4 -I include'", "TEXT");
 }
 
-Case load_case(Analyser& analyser, const std::string& path, const CaseOptions& options) {
+Case load_program(Analyser& analyser, const std::string& path, const CaseOptions& options) {
   const auto with_options = [&](Case test_case) {
     if (!options.build_options.empty())
       test_case.build_options =
           trim(test_case.build_options + " " + from_working_folder(options.build_options));
     return test_case;
   };
-  Case test_case = with_options(
+  return with_options(
       read_case(path, [&](const Case& program) { return analyser.kernels(with_options(program)); }));
+}
+
+Case load_case(Analyser& analyser, const std::string& path, const CaseOptions& options) {
+  Case test_case = load_program(analyser, path, options);
   refuse_excess(analyser, test_case);
   try {
     apply(analyser, test_case, options);

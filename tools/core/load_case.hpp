@@ -16,11 +16,18 @@ struct CaseOptions {
   std::vector<std::string> arguments;
   std::string build_options;
 
+  bool chooses_launches() const {
+    return !(kernel.empty() && global.empty() && local.empty() && arguments.empty());
+  }
+
   /// Adds `--kernel`, `--global`, `--local`, `--arg` and `--options`.
   void declare(Command& command);
 };
 
-/// Reads any kind of input and applies the options. Bare source gets a launch for each kernel, with
+/// Reads any kind of input and adds the build options. Bare source gets no launches. Throws InputError.
+Case load_program(Analyser& analyser, const std::string& path, const CaseOptions& options);
+
+/// Reads any kind of input and applies all the options. Bare source gets a launch for each kernel, with
 /// arguments made from its signature; if it does not compile it gets none. Throws InputError.
 Case load_case(Analyser& analyser, const std::string& path, const CaseOptions& options = {});
 
