@@ -36,10 +36,12 @@ Environment single_threads() {
           {"OCLGRIND_NUM_THREADS", "1"}};
 }
 
-/// A build that is answered from a cache tests nothing, and cannot confirm a finding.
-Environment no_caches() {
+/// A build that is answered from a cache tests nothing, and cannot confirm a finding. Mesa's is the
+/// exception: without it llvmpipe compiles again for each launch. It starts empty, in the process's scratch
+/// folder.
+Environment caches() {
   return {{"POCL_KERNEL_CACHE", "0"},
-          {"MESA_SHADER_CACHE_DISABLE", "true"},
+          {"MESA_SHADER_CACHE_DISABLE", "false"},
           {"CUDA_CACHE_DISABLE", "1"},
           {"NEO_CACHE_PERSISTENT", "0"},
           {"AMD_COMGR_CACHE", "0"}};
@@ -78,11 +80,12 @@ Environment combine(const Environment& weaker, const Environment& stronger) {
 
 std::vector<std::string> worker_environment(const Environment& own, const std::filesystem::path& scratch) {
   Environment places{{"OCL_ICD_VENDORS", scratch.string() + "/"}};
-  for (const char* name : {"HOME", "PWD", "TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR"}) {
+  for (const char* name :
+       {"HOME", "PWD", "TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR"}) {
     places.emplace_back(name, scratch);
   }
   Environment variables = single_threads();
-  for (const auto& layer : {our_environment(), no_caches(), plain_messages(), own, places}) {
+  for (const auto& layer : {our_environment(), caches(), plain_messages(), own, places}) {
     variables = combine(variables, layer);
   }
   std::vector<std::string> entries;

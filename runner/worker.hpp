@@ -38,6 +38,9 @@ struct RunOptions {
   /// How long a killed worker may stay in the operating system's kernel before it is abandoned.
   std::chrono::milliseconds patience = std::chrono::seconds(10);
 
+  /// No later case runs in the process that has run this one.
+  bool retires_process = false;
+
   bool should_stop() const;
 };
 

@@ -278,7 +278,7 @@ void WorkerProcess::conclude(const RunOptions& options, RunResult& run) {
   if (in_order || run.ending == Ending::Refused) run.stacks.clear();
   std::erase_if(run.stacks, [](const Stack& stack) { return stack.empty(); });
   // A driver that has caught its own fault, or a kernel that wrote out of bounds, may have damaged the heap.
-  const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run);
+  const bool sound = in_order && !tracer_.take_fault() && !damaged_a_guard(run) && !options.retires_process;
   // A template outlives its copy.
   const bool lives =
       run.ending == Ending::TimedOut || run.ending == Ending::Finished || run.ending == Ending::Refused;

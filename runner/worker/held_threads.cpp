@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <utility>
@@ -35,9 +37,9 @@ Hold& hold() {
 
 bool may_be_held(Routine routine) {
   Dl_info place{};
-  return ::dladdr(reinterpret_cast<void*>(routine), &place) != 0 &&
-         (std::strstr(place.dli_fname, "/libpocl") != nullptr ||
-          std::strstr(place.dli_fname, "/libtbb") != nullptr);
+  if (::dladdr(reinterpret_cast<void*>(routine), &place) == 0) return false;
+  return std::ranges::any_of(std::array{"/libpocl", "/libtbb", "/libRusticlOpenCL"},
+                             [&](const char* name) { return std::strstr(place.dli_fname, name) != nullptr; });
 }
 
 void start(const HeldThread& held) {

@@ -75,6 +75,9 @@ bool confine_calls() {
   for (const int call : {SCMP_SYS(io_uring_setup), SCMP_SYS(setsid), SCMP_SYS(setpgid)}) {
     added = added && seccomp_rule_add(filter.get(), SCMP_ACT_ERRNO(EPERM), call, 0) == 0;
   }
+  // Mesa gives the thread that writes its cache the least priority, so that on a busy host the next launch
+  // would compile again.
+  added = added && seccomp_rule_add(filter.get(), SCMP_ACT_ERRNO(EPERM), SCMP_SYS(setpriority), 0) == 0;
   // Before Linux 5.16 a filter also turns on a costly Spectre mitigation, unless it is told not to.
   seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_SSB, 1);
   return added && seccomp_load(filter.get()) == 0;

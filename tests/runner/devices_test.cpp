@@ -167,6 +167,9 @@ TEST(History, IsThatOfTheProcessOrCopyThatDidTheRun) {
   EXPECT_EQ(worker.run(asking_for("fake_crash_build")).history.size(), 2U);
   EXPECT_EQ(worker.run(first).history.size(), 1U);
 
+  worker.run(first, {.retires_process = true});
+  EXPECT_EQ(worker.run(first).history.size(), 1U);
+
   Case large{.source = "//" + std::string(800 << 10, 'x') + "\n"};
   for (int i = 0; i < 3; ++i) worker.run(large);
   EXPECT_EQ(worker.run(first).history.size(), 3U) << "two of those fit, after the template's";

@@ -15,6 +15,12 @@ bool is_same_failure(const Judgement& wanted, const Judgement& seen) {
          (seen.outcome == Outcome::Hang && seen.in_compiler && seen.stage == wanted.stage);
 }
 
+/// Where a new process refuses to launch a kernel that it cannot load, a used one may run an earlier kernel
+/// of that name, as PoCL 7.1 does.
+bool needs_unused_process(const Judgement& wanted) {
+  return wanted.outcome == Outcome::Rejected && wanted.stage >= Stage::Launch;
+}
+
 }  // namespace
 
 Clues clues_of(const Failure& failure) {
@@ -38,6 +44,7 @@ FailureTester::FailureTester(Worker& worker, Analyser& analyser, const Target& t
       more_analysers_(std::max(1U, options.jobs) - 1),
       jobs_{{&worker, &analyser, failure}},
       attempts_(std::max(1U, options.attempts)) {
+  if (needs_unused_process(failure.judgement)) worker.restart();
   more_workers_.reserve(more_analysers_.size());
   for (Analyser& own : more_analysers_) jobs_.push_back({&more_workers_.emplace_back(target), &own, {}});
   // Launches get dropped, so they are all taken to have the size of the one that failed.
@@ -105,8 +112,9 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
                             const StageLimits& limits) {
   if (options_.stop.stop_requested() || reason_to_skip(test_case, target_)) return false;
   ++builds_;
-  const bool used = job.worker->builds() != 0;
-  RunResult run = job.worker->run(test_case, {.limits = limits, .stop = options_.stop});
+  RunResult run = job.worker->run(
+      test_case,
+      {.limits = limits, .stop = options_.stop, .retires_process = needs_unused_process(failure_.judgement)});
   // After a crash, the next process starts while the next candidate is being chosen.
   job.worker->warm_up();
   Judgement judgement = judge(*job.analyser, test_case, evaluation, target_, run);
@@ -116,10 +124,6 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
     job.last = {test_case, std::move(judgement), std::move(run)};
     return true;
   }
-  if (used && is_disguise(judgement, test_case, evaluation, job)) {
-    job.last = {test_case, failure_.judgement, failure_.run};
-    return true;
-  }
   const std::scoped_lock lock(mutex_);
   if (run.ending == Ending::Finished) quickest_pass_ = std::min(quickest_pass_.value_or(run.cpu), run.cpu);
   // Under a short deadline, a time-out proves nothing.
@@ -127,20 +131,6 @@ bool FailureTester::attempt(const Case& test_case, const Evaluation& evaluation,
     note({test_case, std::move(judgement), std::move(run)});
   }
   return false;
-}
-
-bool FailureTester::is_disguise(const Judgement& seen, const Case& test_case, const Evaluation& evaluation,
-                                Job& job) {
-  const Judgement& wanted = failure_.judgement;
-  if (wanted.outcome != Outcome::Rejected || wanted.stage < Stage::Launch || !is_failure(seen.outcome) ||
-      seen.in_compiler || seen.stage < Stage::Launch) {
-    return false;
-  }
-  std::call_once(disguise_tried_, [&] {
-    job.worker->restart();
-    disguised_ = attempt(test_case, evaluation, job, options_.limits);
-  });
-  return disguised_;
 }
 
 StageLimits FailureTester::short_limits() const {

@@ -44,9 +44,6 @@ class FailureTester {
   Evaluation evaluate(const Case& test_case) const;
   bool fails_each_time(const Case& test_case, const Evaluation& evaluation, unsigned runs);
   bool attempt(const Case& test_case, const Evaluation& evaluation, Job& job, const StageLimits& limits);
-  /// Whether a used worker shows the failure as `seen`. Where a new process refuses to launch a kernel that
-  /// it cannot load, a used one may run an earlier kernel of that name. One new process settles it.
-  bool is_disguise(const Judgement& seen, const Case& test_case, const Evaluation& evaluation, Job& job);
   StageLimits short_limits() const;
   void note(Failure other);
 
@@ -61,8 +58,6 @@ class FailureTester {
   bool strict_ = false;
   bool input_doubted_ = false;
   std::atomic<uint64_t> builds_ = 0;
-  std::once_flag disguise_tried_;
-  bool disguised_ = false;
 
   mutable std::mutex mutex_;
   std::optional<std::chrono::microseconds> quickest_pass_;
