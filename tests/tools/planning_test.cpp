@@ -164,6 +164,24 @@ TEST_F(Planning, ProbableDuplicatesGetASmallShare) {
   EXPECT_EQ(std::get<task::Resolve>(next()).pending.finding, -1);
 }
 
+TEST_F(Planning, AHangIsReducedThoughSlowTestsKeepComing) {
+  planner.finish(std::get<task::Checkup>(next()), true, {});
+  planner.note_found({.finding = 5, .bug = 1, .outcome = Outcome::Hang});
+  bool reduced = false;
+  while (!reduced && planner.snapshot(false).spending.total() < std::chrono::hours(1)) {
+    planner.note_slow({.failure = {.run = {.stage = Stage::Build}}});
+    const Task task = next();
+    if (const auto* follow_up = std::get_if<task::FollowUp>(&task)) {
+      planner.finish(*follow_up, Outcome::Pass, {Seconds(15)});
+    } else if (const auto* test = std::get_if<task::Test>(&task)) {
+      planner.finish(*test, {}, {Seconds(2)});
+    }
+    reduced = std::holds_alternative<task::Resolve>(task);
+  }
+  EXPECT_TRUE(reduced);
+  EXPECT_LT(planner.snapshot(false).spending[Activity::Hangs], std::chrono::minutes(3));
+}
+
 TEST_F(Planning, TheLastTestsFindingsAreStillReduced) {
   settings.kernels = 1;
   planner.finish(std::get<task::Checkup>(next()), true, {});

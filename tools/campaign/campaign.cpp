@@ -16,6 +16,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds tick{200};
+/// It has a row for each known bug and feature on each target.
+constexpr Seconds between_steering_saves{120};
 
 /// As many as half of our memory holds, up to one for each target and a few for switches.
 unsigned warm_workers_for(const CampaignSettings& settings) {
@@ -37,11 +39,16 @@ std::string target_names(const CampaignSettings& settings) {
   return names;
 }
 
-void save(db::Database& database, const Commons& commons) {
+void save_progress(db::Database& database, const Commons& commons) {
   const Snapshot snapshot = commons.planner.snapshot(true);
   db::Transaction transaction(database);
   db::save_tallies(database, commons.campaign, snapshot.tallies);
   db::add_sample(database, commons.campaign, {db::now(), snapshot.tallies.at({})});
+  transaction.commit();
+}
+
+void save_steering(db::Database& database, const Commons& commons) {
+  db::Transaction transaction(database);
   for (size_t target = 0; target < commons.settings.targets.size(); ++target) {
     db::save_steering(database, commons.settings.targets[target].name, commons.planner.steering(target));
   }
@@ -67,6 +74,7 @@ void supervise(db::Database& database, Commons& commons, std::stop_source& stopp
   for (unsigned i = 0; i < commons.settings.jobs; ++i) {
     jobs.push_back(std::async(std::launch::async, [&] { run_job(commons); }));
   }
+  Seconds next_steering = between_steering_saves;
   for (Seconds next_save{}; !jobs.empty();) {
     jobs.front().wait_for(tick);
     std::erase_if(jobs, [](std::future<void>& job) {
@@ -77,8 +85,12 @@ void supervise(db::Database& database, Commons& commons, std::stop_source& stopp
     const Seconds elapsed = Clock::now() - start;
     if (commons.settings.time && elapsed >= *commons.settings.time) stopper.request_stop();
     commons.observer.progress(commons.planner.snapshot(false), elapsed);
+    if (elapsed >= next_steering) {
+      save_steering(database, commons);
+      next_steering = elapsed + between_steering_saves;
+    }
     if (elapsed < next_save) continue;
-    save(database, commons);
+    save_progress(database, commons);
     // Often enough for a chart of a short campaign, and seldom enough for one of weeks.
     next_save = elapsed + std::clamp(elapsed / 50, Seconds(5), Seconds(300));
   }
@@ -111,7 +123,8 @@ CampaignResult run_campaign(const CampaignSettings& settings, CampaignObserver& 
   prepare(database, commons);
   const auto old_bugs = db::list_bugs(database);
   supervise(database, commons, stopper, start);
-  save(database, commons);
+  save_progress(database, commons);
+  save_steering(database, commons);
   db::finish_campaign(database, commons.campaign);
 
   CampaignResult result{.snapshot = planner.snapshot(true), .elapsed = Clock::now() - start};

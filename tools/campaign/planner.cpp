@@ -14,13 +14,14 @@ constexpr double least_testing = 0.3;
 constexpr double most_duplicates = 0.07;
 /// Past this, vague failures that look new are held back too: the looks have been deceiving.
 constexpr double far_too_many_duplicates = 0.2;
+/// For confirming compilers' hangs, and as much again for reducing them.
 constexpr double most_hangs = 0.04;
 /// The endgame starts no earlier than with this share of the time left.
 constexpr double longest_endgame = 0.4;
 
 constexpr Seconds reduction_budget{30};
-/// Every candidate that still hangs the compiler costs the whole limit.
-constexpr int limits_for_reducing_a_hang = 15;
+/// The input, the result and each step back from a result that is only slow cost the whole limit.
+constexpr int limits_for_reducing_a_hang = 7;
 constexpr std::chrono::minutes longest_outage{30};
 constexpr Seconds shortest_deadline{1};
 constexpr double deadline_in_typical_tests = 6;
@@ -123,16 +124,20 @@ std::optional<Task> Planner::next_hang() {
   if (hang_in_hand_) return std::nullopt;
   // It may borrow from the next few minutes, or no short campaign would ever call a hang.
   const Seconds ahead = std::min(cpu_left().value_or(Seconds(600)), Seconds(600));
-  const Seconds allowance =
-      std::min(ahead, most_hangs * (spending_.total() + ahead) - spending_[Activity::Hangs]);
+  const auto allowance = [&](Seconds spent) {
+    return std::min(ahead, most_hangs * (spending_.total() + ahead) - spent);
+  };
+  // Apart, or the cheap task would take all before the dear one had saved enough.
+  const Seconds for_reducing = allowance(reducing_hangs_);
+  const Seconds for_confirming = allowance(spending_[Activity::Hangs] - reducing_hangs_);
   auto pending = backlog_.take([&](const Pending& item) {
-    return is_compiler_hang(item) && may_reduce(item) && expected_cost(item) <= allowance ? 1 : 0;
+    return is_compiler_hang(item) && may_reduce(item) && expected_cost(item) <= for_reducing ? 1 : 0;
   });
   std::optional<Task> task;
   if (pending) task = hand_out(std::move(*pending));
   for (Lane& lane : lanes_) {
     if (task || !lane.slow || lane.health != Health::Fine) continue;
-    if (settings_.run_options.limits.of(lane.slow->failure.run.stage) > allowance) continue;
+    if (settings_.run_options.limits.of(lane.slow->failure.run.stage) > for_confirming) continue;
     ++lane.followed[lane.slow->failure.judgement.signature];
     task = std::move(*lane.slow);
     lane.slow.reset();

@@ -175,6 +175,8 @@ class Planner {
   Spending spending_;
   /// The part of Activity::Duplicates that went on probes.
   Seconds probing_{};
+  /// The part of Activity::Hangs that went on reductions.
+  Seconds reducing_hangs_{};
   db::Tallies tallies_;
   uint64_t tests_given_ = 0;
   unsigned tasks_out_ = 0;

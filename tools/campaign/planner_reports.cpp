@@ -104,6 +104,7 @@ void Planner::finish(const task::Resolve& resolve, const Resolution& resolution,
   }
   if (pending.bug && pending.outcome == Outcome::Hang) {
     hang_in_hand_ = false;
+    reducing_hangs_ += cost.cpu;
     return pay(pending.arm.target, Activity::Hangs, cost);
   }
   const bool was_new =

@@ -23,6 +23,8 @@ constexpr size_t tokens_worth_comparing = 400;
 /// Of a bug's oldest reduced findings, and as many of its newest. Each new vague failure is compared with
 /// all.
 constexpr unsigned reduced_kept = 25;
+/// These take the large steps, and leave time to go back to a case that hangs for the whole limit.
+constexpr uint64_t builds_for_a_hang = 40;
 
 class Resolver {
  public:
@@ -124,6 +126,7 @@ class Resolver {
         finding_.flaky() ? std::max(3U, 2 * finding_.attempts / std::max(1U, finding_.repeats)) : 1;
     ReduceOptions how{.stop = run.stop, .attempts = attempts};
     how.limits = lab_.limits(deadline_for(failure_, lab_.evaluate(failure_.test_case)));
+    if (options_.budget && timed_out_in_driver(failure_.run)) how.builds = builds_for_a_hang;
     how.progress = [&](const ReduceProgress& progress) {
       if (progress.improved && progress.tokens <= tokens_worth_comparing) recognise(progress.best);
       return !suspect_ && !lab_.stopped() && (!options_.budget || lab_.cpu() - start < *options_.budget);
