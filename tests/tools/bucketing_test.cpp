@@ -51,6 +51,12 @@ TEST(Constructs, AreFoundWhereTheyStand) {
               ElementsAre("constant-memory", "union"));
   EXPECT_THAT(constructs_in("kernel void k(global uint3 *p) { p->xy = rotate(p->yz, p->xx); }"),
               IsSupersetOf({"3-vector", "swizzle-store", "call:rotate"}));
+  EXPECT_THAT(constructs_in("constant int a = 1; constant int *constant b[] = {&a};"),
+              Contains("address-constant"));
+  EXPECT_THAT(constructs_in("void f(int a) { int *b[] = {&a}; }"),
+              ElementsAre("helper", "initialiser", "pointer", "pointer-table", "private-array"));
+  EXPECT_EQ(constructs_in("int f(int2 a) { return any(a); }"),
+            constructs_in("int f(int2 a) { return all(a); }"));
   EXPECT_THAT(constructs_in("not OpenCL"), IsEmpty());
 }
 

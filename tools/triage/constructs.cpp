@@ -131,7 +131,10 @@ class Finder {
 
   void note_variable(const Node& node) {
     add("pointer", node.type_class == TypeClass::Pointer);
-    add("pointer-table", node.type_class == TypeClass::Array && node.type.find('*') != std::string::npos);
+    const bool holds_addresses = node.type.find('*') != std::string::npos;
+    add("pointer-table", node.type_class == TypeClass::Array && holds_addresses);
+    add("address-constant",
+        holds_addresses && root(node).kind != NodeKind::Function && !node.children.empty());
     if (is_declared(node, "local")) {
       add("local-memory");
     } else if (is_declared(node, "constant")) {
@@ -264,6 +267,8 @@ class Finder {
                is_constant(call)) {
       // The reducer could not put its value in its place, so it is the call that is needed, whichever it is.
       add("constant-call");
+    } else if (name == "any" || name == "all") {
+      add("sign-test");
     } else {
       add((name.starts_with("get_") ? "query:" : "call:") + call.text);
     }

@@ -5,11 +5,14 @@
 namespace clobber {
 namespace {
 
-/// Unset unless the bug is a reduced crash whose signature says where.
-std::optional<Exemplar> crash_exemplar(db::Database& database, Analyser& analyser, const db::Bug& bug) {
+/// Unset unless the bug is a reduced crash whose signature says where, and is cured as `like` is, if that is
+/// given.
+std::optional<Exemplar> crash_exemplar(db::Database& database, Analyser& analyser, const db::Bug& bug,
+                                       const Exemplar* like = nullptr) {
   if (!bug.reduced || bug.outcome != name_of(Outcome::Crash)) return std::nullopt;
   db::Finding finding = db::get_finding(database, *bug.finding);
   if (finding.pinned || finding.cures.empty()) return std::nullopt;
+  if (like != nullptr && !cured_alike(exemplar_of(finding, bug.target), *like)) return std::nullopt;
   const Failure failure = stored_failure(finding, db::get_case(database, finding.id));
   if (is_vague(failure)) return std::nullopt;
   finding.constructs = find_constructs(failure.test_case, analyser);
@@ -24,7 +27,7 @@ bool join_kindred_crash(db::Database& database, Analyser& analyser, db::Id bug) 
   if (!found) return false;
   for (const db::Bug& other : db::list_bugs(database)) {
     if (other.id >= own.id || other.target != own.target) continue;
-    const auto known = crash_exemplar(database, analyser, other);
+    const auto known = crash_exemplar(database, analyser, other, &*found);
     if (known && are_kindred(*known, *found)) return merge_automatically(database, own.id, other.id);
   }
   return false;

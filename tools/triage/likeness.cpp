@@ -36,11 +36,11 @@ double differences(const db::Names& a, const db::Names& b) {
   return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * both);
 }
 
+}  // namespace
+
 bool cured_alike(const Exemplar& a, const Exemplar& b) {
   return !a.cures.empty() && differences(a.cures, b.cures) + differences(a.targets, b.targets) == 0;
 }
-
-}  // namespace
 
 std::string family_of(const db::Finding& finding) {
   const bool ran =

@@ -25,6 +25,9 @@ struct Exemplar {
 /// its own.
 std::string family_of(const db::Finding& finding);
 
+/// Whether some switches cure both, and the same ones, and they affect the same targets.
+bool cured_alike(const Exemplar& a, const Exemplar& b);
+
 /// The share of `part`, by weight, that `whole` has too.
 double coverage(const Constructs& part, const Constructs& whole);
 
