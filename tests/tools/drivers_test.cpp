@@ -74,6 +74,11 @@ TEST(Doctor, ExplainsDeadAndEmptyIcdFiles) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("names /no/such/library.so, which is not there"));
   EXPECT_THAT(result.out, HasSubstr("empty or unreadable"));
+  EXPECT_THAT(result.out, HasSubstr("No driver works"));
+  // Others may work.
+  const auto named = run_clobber({"doctor", "--target", folder.path() / "dead.icd"});
+  EXPECT_EQ(named.status, 1);
+  EXPECT_THAT(named.out, ::testing::Not(HasSubstr("No driver works")));
 }
 
 TEST(Doctor, ExplainsCrashesDeadlocksAndWrongResults) {

@@ -130,7 +130,7 @@ ExitStatus run_doctor(const DoctorOptions& options) {
   for (const auto& survey : survey_compilers(compilers.presets, run_options)) show(diagnose(survey));
   for (const auto& entry : compilers.entries) show(diagnose(entry, options.config, run_options));
   const bool any_works = std::ranges::count(healths, Health::Works) != 0;
-  if (!any_works) {
+  if (!any_works && options.targets.empty()) {
     const char* vendors = std::getenv("OCL_ICD_VENDORS");
     fmt::print(options.json ? stderr : stdout, "No driver works. {}\n",
                vendors != nullptr ? fmt::format("OCL_ICD_VENDORS hides all but those in \"{}\".", vendors)
