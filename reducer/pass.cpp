@@ -6,9 +6,9 @@ namespace clobber {
 
 // Each is defined in passes/, in the file of its name.
 namespace passes {
-Propose launches, shapes, buffers, options, dead_code, unexecuted, slice, statements, unused, control_flow,
-    operands, constants, initialisers, variables, assignments, merge, calls, parameters, fields, flatten,
-    types, qualifiers, punctuation, lines, brackets, tokens;
+Propose launches, shapes, buffers, options, dead_code, unexecuted, slice, statements, unused, effects,
+    control_flow, operands, constants, initialisers, variables, assignments, merge, calls, parameters, fields,
+    flatten, types, qualifiers, formats, punctuation, lines, brackets, tokens;
 }
 
 namespace {
@@ -24,6 +24,7 @@ constexpr auto table = std::to_array<Pass>({
     {"slice", passes::slice, 0.2, 0.08},
     {"statements", passes::statements, 1, 0.03},
     {"unused declarations", passes::unused, 0.3, 0.01},
+    {"effects", passes::effects, 1, 0.05},
     {"control flow", passes::control_flow, 1, 0.1},
     {"operands", passes::operands, 1, 0.05},
     {"constants", passes::constants, 1, 0.1},
@@ -37,6 +38,7 @@ constexpr auto table = std::to_array<Pass>({
     {"flatten", passes::flatten, 0.3, 0.2},
     {"types", passes::types, 0.3, 0.15},
     {"qualifiers", passes::qualifiers, 0.3, 0.1},
+    {"formats", passes::formats, 0.3, 0.1},
     {"punctuation", passes::punctuation, 0, 0.0002},
     {"lines", passes::lines, 1, 0.05},
     {"brackets", passes::brackets, 1, 0.1},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reducer/publish.hpp"
+#include "reducer/requirements.hpp"
 
 namespace clobber {
 namespace {
@@ -26,8 +27,9 @@ std::optional<FailingCase> prepare(Analyser& analyser, const Case& test_case, co
 
 std::optional<FailingCase> polish(Analyser& analyser, const Case& test_case, const DeviceProfile& device,
                                   Names names, const CarefulTest& test) {
-  const Case named = names == Names::Kept ? test_case : anonymous(analyser, test_case, device);
-  return first_failing({formatted(analyser, named), formatted(analyser, test_case), test_case}, test);
+  const Case lean = with_only_needed_requirements(analyser, test_case, device);
+  const Case named = names == Names::Kept ? lean : anonymous(analyser, lean, device);
+  return first_failing({formatted(analyser, named), formatted(analyser, lean), lean}, test);
 }
 
 }  // namespace clobber

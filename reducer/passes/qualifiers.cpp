@@ -11,20 +11,9 @@ constexpr auto optional_words =
           "generic", "__generic", "read_only", "__read_only");
 constexpr auto underscored_words = names("__kernel", "__global", "__local", "__constant", "__write_only");
 
-/// A format string with its conversions and nothing else.
-std::string bare_format(std::string_view literal) {
-  std::string bare = "\"";
-  for (size_t at = literal.find('%'); at != std::string_view::npos; at = literal.find('%', at)) {
-    const size_t end = std::min(literal.find_first_of("diouxXfFeEgGaAcsp%", at + 1), literal.size() - 2) + 1;
-    bare += literal.substr(at, end - at);
-    at = end;
-  }
-  return bare + (literal.ends_with("\\n\"") ? "\\n\"" : "\"");
-}
-
 }  // namespace
 
-/// Drops qualifiers, attributes, directives, the suffixes of small numbers and the words in strings.
+/// Drops qualifiers, attributes, directives and the suffixes of small numbers.
 void qualifiers(const Specimen& specimen, Edits& edits) {
   constexpr size_t small_case = 100;
   // Qualifiers have to agree between declarations, so each also goes from everywhere at once.
@@ -34,8 +23,6 @@ void qualifiers(const Specimen& specimen, Edits& edits) {
     const std::string_view word = specimen.text(span);
     if (kind == TokenKind::Directive) {
       edits.push_back(replace(span));
-    } else if (kind == TokenKind::Text && word[0] == '"') {
-      edits.push_back(replace(span, bare_format(word)));
     } else if (kind == TokenKind::Number) {
       const size_t digits = word.find_first_of("uUlL");
       if (digits > 3 || specimen.tokens().size() > small_case) continue;

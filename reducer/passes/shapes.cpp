@@ -12,6 +12,18 @@ void set_shape(Launch& launch, const Size3& group, const Size3& groups) {
   launch.dimensions = launch.global[2] > 1 ? 3 : launch.global[1] > 1 ? 2 : 1;
 }
 
+/// Runs half of the work-items, on the inputs that the other half had if each reads its own element.
+void keep_upper_half(Launch& launch) {
+  const uint64_t items = volume(launch.global);
+  for (Argument& argument : launch.arguments) {
+    if (argument.kind != ArgumentKind::Buffer || argument.input.size() < items * argument.type.size())
+      continue;
+    std::rotate(argument.input.begin(), argument.input.begin() + items / 2 * argument.type.size(),
+                argument.input.end());
+  }
+  set_shape(launch, {items - items / 2, 1, 1}, {1, 1, 1});
+}
+
 }  // namespace
 
 /// Runs fewer and smaller work-groups, in fewer dimensions and with no offset.
@@ -35,6 +47,12 @@ void shapes(const Specimen& specimen, Edits& edits) {
     propose({2, 1, 1}, {1, 1, 1}, compiling ? 0.3 : 1);
     for (const uint64_t size : {uint64_t{4}, uint64_t{16}, volume(group) / 2, volume(group)}) {
       if (size > 2 && size <= volume(group)) propose({size, 1, 1}, {1, 1, 1}, 1);
+    }
+    if (!compiling && launch.global == group && volume(group) > 1) {
+      edits.push_back({.risk = 2.5,
+                       .change = [=](Case& test_case) { keep_upper_half(test_case.launches[index]); },
+                       .topic = "shape " + std::to_string(index),
+                       .choice = volume(group)});
     }
   }
 }

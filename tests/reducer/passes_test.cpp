@@ -4,6 +4,7 @@
 
 #include "reducer/gate.hpp"
 #include "reducer/move.hpp"
+#include "reducer/requirements.hpp"
 #include "tests/reducer/support.hpp"
 
 namespace clobber::testing {
@@ -63,6 +64,9 @@ const std::vector<Example> examples = {
     {"statements", "K{ int4 v; v = (int4)(1); *o = 1; }", "K{ int4 v; *o = 1; }"},
     {"statements", "K{\n#pragma unroll\nfor (int i = 0; i < 2; i++) o[i] = 1;\n*o = 1; }", "K{ *o = 1; }"},
     {"unused declarations", "K{ int a = atomic_inc(o), *b = 0; }", "K{ int *b = 0; }"},
+    {"effects", "K{ local int a; event_t e = async_work_group_copy(&a, o, 1, 0); wait_group_events(1, &e); o[9] = 1; }",
+     "K{ o[9] = 1; }"},
+    {"effects", "K{ atomic_add(o + 1, o[2] * 3); }", "K{ *(o + 1) = o[2] * 3; }"},
     {"control flow", "K{ if (*o) *o = 1; else *o = 2; }", "K{ *o = 2; }"},
     {"control flow", "K{ for (int i = 0; i < 2; i++) o[i] = 1; }", "K{ { int i = 0; o[i] = 1; } }"},
     {"control flow", "K{ switch (*o) { case 1: *o = 5; break; default: *o = 2; } }", "K{ *o = 5; }"},
@@ -87,7 +91,10 @@ const std::vector<Example> examples = {
     {"flatten", "K{ int a[2][3] = {{1}, {2}}; *o = a[1][0]; }", "K{ int a[3] = {1}; *o = a[0]; }"},
     {"types", "K{ int4 v = (int4)(o[1], 2, 3, 4); *o = v.w; }", "K{ int v = (int)(o[1]); *o = v; }"},
     {"types", "typedef uint T; K{ *o = (T)1; }", "K{ *o = (uint)1; }"},
-    {"qualifiers", R"(K{ printf("secret %d of %s\n", 1, ""); })", R"(K{ printf("%d%s\n", 1, ""); })"},
+    {"formats", R"(K{ printf("%d%%%-4x\n", 1, 2); })", R"(K{ printf("%%%-4x\n", 2); })"},
+    {"formats", R"(K{ printf("%d%%%-4x\n", 1, 2); })", R"(K{ printf("%d%-4x\n", 1, 2); })"},
+    {"formats", R"(K{ printf("%d%%%-4x\n", 1, 2); })", R"(K{ printf("%d%%%x\n", 1, 2); })"},
+    {"formats", R"(K{ printf("secret %d of %s\n", 1, ""); })", R"(K{ printf("%d%s\n", 1, ""); })"},
     {"qualifiers", "__attribute__((noinline)) void f() {} K{ f(); }", "void f() {} K{ f(); }"},
     {"punctuation", "K{ *o = (o[1] * 2) + (o[2] + 1); }", "K{ *o = o[1] * 2 + (o[2] + 1); }"},
     {"punctuation", "K{ o[0] = 1; }", "K{ *o = 1; }"},
@@ -122,6 +129,32 @@ TEST(Passes, SliceDropsOnlyStoresThatTheWrongElementDoesNotNeed) {
   const auto results = sources(outcomes("slice", test_case, {.difference = Difference{.index = 17}}));
   ASSERT_EQ(results.size(), 1U);
   EXPECT_THAT(results, Each(AllOf(HasSubstr("= 5"), Not(HasSubstr("= 6")))));
+}
+
+TEST(Passes, TheLastWorkItemsInputCanBecomeTheFirsts) {
+  Case test_case = with_launch(program("K{ o[get_global_id(0)]++; }"));
+  test_case.launches[0].global = {4, 1, 1};
+  test_case.launches[0].arguments[0].input[3 * sizeof(int)] = 7;
+  EXPECT_TRUE(std::ranges::any_of(outcomes("shapes", test_case), [](const Case& result) {
+    const Launch& launch = result.launches[0];
+    return launch.global[0] == 2 && launch.arguments[0].input[sizeof(int)] == 7;
+  }));
+}
+
+TEST(Requirements, StayOnlyWhileTheyAreUsed) {
+  const auto left = [](const std::string& body, const std::string& options = "") {
+    Case test_case = with_launch(program(body));
+    test_case.build_options = options;
+    test_case.requirements = {.extensions = {"cl_khr_fp64", "cl_khr_subgroups"}, .images = true};
+    return with_only_needed_requirements(analyser(), test_case, generic_device()).requirements;
+  };
+  EXPECT_EQ(left("K{ *o = 1; }"), Requirements());
+  EXPECT_EQ(left("K{ *o = 1; }", "-cl-std=CL3.0"), Requirements());
+  EXPECT_EQ(left("K{ *o = o[1] * 0.1; }"), Requirements{.extensions = {"cl_khr_fp64"}});
+  EXPECT_EQ(left("K{ *o = get_sub_group_id(); }", "-cl-std=CL3.0"),
+            Requirements{.extensions = {"cl_khr_subgroups"}});
+  EXPECT_EQ(left("void f(image2d_t a) {} K{}"), Requirements{.images = true});
+  EXPECT_EQ(left("not OpenCL").extensions.size(), 2U);
 }
 
 TEST(Passes, AKernelParameterGoesWithItsArgument) {
