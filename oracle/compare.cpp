@@ -104,6 +104,7 @@ std::optional<Difference> contradiction(const std::optional<std::string>& first,
   const size_t same = std::ranges::mismatch(*first, *second).in1 - first->begin();
   const size_t line = same == 0 ? 0 : first->rfind('\n', same - 1) + 1;
   const auto excerpt = [&](const std::string& text) {
+    if (line == text.size()) return std::string(line == 0 ? "no text" : "no more text");
     const std::string rest = text.substr(line, 60);
     return fmt::format("\"{}\"", printable(rest.substr(0, rest.find('\n'))));
   };

@@ -52,6 +52,18 @@ std::string normalise_word(std::string_view word) {
   return plain;
 }
 
+/// An intrinsic without the types that it is overloaded on, as in llvm.fshl.v2i32. All the reductions of a
+/// vector, such as llvm.vector.reduce.add, are lowered in one place.
+std::string intrinsic_family(std::string_view name) {
+  std::vector<std::string_view> parts;
+  for (const std::string_view part : split_words(name, ".")) {
+    if (part.size() > 1 && contains("fipv", part.substr(0, 1)) && is_digit(part[1])) break;
+    parts.push_back(part);
+    if (part == "reduce") break;
+  }
+  return fmt::to_string(fmt::join(parts, "."));
+}
+
 /// Takes one piece off the front of `text` and returns what stands for it.
 std::string take_piece(std::string_view& text, bool after_word) {
   const auto take = [&](size_t size) {
@@ -69,6 +81,7 @@ std::string take_piece(std::string_view& text, bool after_word) {
     take(text.find_first_of(" ,():", 1));
     return c == '/' ? "PATH" : std::string{c, '_'};
   }
+  if (text.starts_with("llvm.")) return intrinsic_family(take(text.find_first_of(" ,():")));
   if (!is_word_part(c)) return std::string(take(1));
   return normalise_word(take(std::ranges::find_if_not(text, is_word_part) - text.begin()));
 }
@@ -109,7 +122,7 @@ std::optional<FatalMessage> rust_panic(Lines lines) {
 std::string failed_operation(std::string_view message) {
   // "Cannot select: intrinsic %llvm.nvvm.shfl", "cannot select: G_INTRINSIC intrinsic(@llvm.spv.load), %1".
   const auto intrinsic = split_words(after(after(message, "intrinsic"), "llvm."), " ),");
-  if (!intrinsic.empty()) return fmt::format("llvm.{}", intrinsic.front());
+  if (!intrinsic.empty()) return "llvm." + intrinsic_family(intrinsic.front());
   // "unable to legalize instruction: %5:_(s33) = nsw G_ADD %3, %4".
   if (const auto generic = split_words(after(message, " G_"), " "); !generic.empty())
     return fmt::format("G_{}", generic.front());

@@ -66,6 +66,8 @@ TEST_F(Judging, PrintedTextMayComeInAnyOrder) {
   EXPECT_EQ(of(printing, run).outcome, Outcome::Pass);
   run.launches[0].printed = "3\n";
   EXPECT_EQ(of(printing, run).outcome, Outcome::Wrong);
+  run.launches[0].printed = "1\n3\n3\n";
+  EXPECT_THAT(of(printing, run).detail, ::testing::HasSubstr(R"(expected no more text, got "3")"));
 }
 
 TEST_F(Judging, OnlyTheCompilerIsBlamedForAnUndefinedKernel) {

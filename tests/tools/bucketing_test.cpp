@@ -134,6 +134,14 @@ TEST(Likeness, ADecisiveNeedOutweighsTheCuresButNotARefusal) {
       nullptr);
 }
 
+TEST(Likeness, ABuiltInThatNothingCuresIsOneCause) {
+  const std::vector<Exemplar> known{{.constructs = {"3-vector", "call:mad_sat", "vector"}}};
+  const Constructs found{"atomic", "call:mad_sat", "constant-memory"};
+  EXPECT_NE(closest(known, {.constructs = found}), nullptr);
+  EXPECT_EQ(closest(known, {.constructs = found, .cures = {"a"}}), nullptr);
+  EXPECT_EQ(closest(known, {.constructs = {"address-constant", "atomic", "call:mad_sat"}}), nullptr);
+}
+
 class Filing : public ::testing::Test {
  protected:
   Filed file(const Target& target, const Failure& failure) {

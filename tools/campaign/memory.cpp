@@ -58,7 +58,11 @@ void adopt(Commons& commons, db::Database& database, Analyser& analyser, db::Id 
   if (!made) return;
   const auto parent = std::make_shared<const Parent>(std::move(*made));
   const db::Finding stored = db::get_finding(database, finding);
-  const db::Names failing = exemplar_of(stored, db::get_build(database, stored.build).target).targets;
+  db::Names failing = exemplar_of(stored, db::get_build(database, stored.build).target).targets;
+  for (const db::Check& check : db::list_checks(database, *stored.bug)) {
+    if (is_failure(from_name<Outcome>(check.outcome).value_or(Outcome::Pass)))
+      failing.push_back(db::get_build(database, check.build).target);
+  }
   for (size_t target = 0; target < settings.targets.size(); ++target) {
     const Target& candidate = settings.targets[target];
     if (std::ranges::count(failing, candidate.name) != 0 || reason_to_skip(parent->test_case, candidate))

@@ -228,7 +228,9 @@ Filed file_reduced(db::Database& database, const Target& target, db::Finding fin
     if (result.cures) finding.cures.push_back(result.name);
   }
   for (const auto& [other, trial] : facts.others) {
-    if (is_failure(trial.judgement.outcome)) finding.affected.push_back(other->name);
+    // Another driver fails for reasons of its own, which say nothing of this cause.
+    if (same_driver(target, *other) && is_failure(trial.judgement.outcome))
+      finding.affected.push_back(other->name);
   }
   Filed filed{.finding = finding.id, .state = finding.state};
   if (!finding.bug) {

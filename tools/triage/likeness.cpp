@@ -36,6 +36,17 @@ double differences(const db::Names& a, const db::Names& b) {
   return static_cast<double>(std::ssize(a) + std::ssize(b) - 2 * both);
 }
 
+/// A built-in that computes wrongly does so whatever the switches, and wherever it is called.
+bool blame_one_builtin(const Exemplar& a, const Exemplar& b) {
+  const auto suspects = [](Constructs constructs) {
+    std::erase_if(constructs,
+                  [](const auto& name) { return !name.starts_with("call:") && !is_decisive(name); });
+    return constructs;
+  };
+  return a.cures.empty() && b.cures.empty() && suspects(a.constructs).size() == 1 &&
+         suspects(a.constructs) == suspects(b.constructs);
+}
+
 }  // namespace
 
 bool cured_alike(const Exemplar& a, const Exemplar& b) {
@@ -63,7 +74,7 @@ double likeness(const Exemplar& a, const Exemplar& b) {
   // Whether a switch hides such a fault depends on the rest of the case, so here the cures may differ.
   const bool same_need = std::ranges::any_of(both, is_decisive) &&
                          std::max(weight(a.constructs), weight(b.constructs)) <= most_for_small_case;
-  if (same_part || same_need) {
+  if (same_part || same_need || blame_one_builtin(a, b)) {
     return std::max(same_cause, coverage(a.constructs, b.constructs) * coverage(b.constructs, a.constructs));
   }
   const double one_way = coverage(a.constructs, b.constructs);

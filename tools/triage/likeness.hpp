@@ -10,7 +10,7 @@ namespace clobber {
 /// A reduced vague failure, as its bug's other findings are compared with it.
 struct Exemplar {
   db::Id bug = 0;
-  /// The targets that have it: its own, and those that it was seen to affect.
+  /// The targets that have it: its own, and the other versions of its driver that it was seen to affect.
   db::Names targets;
   Constructs constructs;
   db::Names cures;
