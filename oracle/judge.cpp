@@ -94,6 +94,22 @@ class Judge {
     return std::nullopt;
   }
 
+  /// Clears a compiler that was still at work, and has had too little time for so much source.
+  std::optional<Judgement> of_slow_build(Analyser& analyser) const {
+    // Clang's back ends take about twice as much in a second. Anything below the first size should be quick.
+    constexpr size_t large_source = 400'000;
+    constexpr size_t bytes_in_a_second = 20'000;
+    if (run_.ending != Ending::TimedOut || failure_.culprit != Culprit::Compiler ||
+        run_.symptom == Symptom::Asleep)
+      return std::nullopt;
+    const size_t size = analyser.preprocess(case_, target_.profile).value_or("").size();
+    const std::chrono::seconds fair(size / bytes_in_a_second);
+    if (size < large_source || run_.cpu >= fair) return std::nullopt;
+    return cleared(Outcome::Inconclusive,
+                   fmt::format("{}, but with {} kB of source it may only be slow; try --timeout {}s",
+                               failure_.title, size / 1000, fair.count()));
+  }
+
   Judgement in_light_of(const Evaluation& generic, const Evaluation& own) const {
     switch (own.verdict) {
       case Verdict::Undefined: {
@@ -254,6 +270,7 @@ Judgement judge(Analyser& analyser, const Case& test_case, const Evaluation& eva
   if (!target.build_options.empty()) (with_options = test_case)->build_options += " " + target.build_options;
   const Case& built = with_options ? *with_options : test_case;
   const Judge judge(built, target, run);
+  if (auto judgement = judge.of_slow_build(analyser)) return *judgement;
   if (auto judgement = judge.at_sight(evaluation)) return *judgement;
   if (evaluation.problem.kind > ProblemKind::NotModelled)
     return judge.in_light_of(evaluation, evaluation);  // It would only run out again.

@@ -153,7 +153,7 @@ TEST(Run, EvaluatesAtLengthOnlyWhenARunNeedsItAndSaysSo) {
 TEST(Run, ACompilerThatIsSlowOnAHugeProgramDoesNotHang) {
   const TemporaryFolder folder;
   folder.write("clobber.toml",
-               "[target.slow]\ncommand = [\"sh\", \"-c\", \"exec sleep 100\", \"{source}\"]\n");
+               "[target.slow]\ncommand = [\"sh\", \"-c\", \"while :; do :; done\", \"{source}\"]\n");
   const auto run = [&](size_t size) {
     folder.write("big.h", "constant char text[] = \"" + std::string(size, 'x') + "\";\n");
     folder.write("k.cl", "#include \"big.h\"\nkernel void k() {}\n");

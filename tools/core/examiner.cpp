@@ -10,22 +10,6 @@
 namespace clobber {
 namespace {
 
-/// Clears a compiler that has had too little time for so much source.
-void excuse_slow_build(Analyser& analyser, const Case& test_case, const Target& target,
-                       std::chrono::milliseconds limit, Judgement& judgement) {
-  // Clang's back ends take about twice as much in a second. Anything below the first size should be quick.
-  constexpr size_t large_source = 400'000;
-  constexpr size_t bytes_in_a_second = 20'000;
-  if (judgement.outcome != Outcome::Hang || !judgement.in_compiler) return;
-  const size_t size = analyser.preprocess(test_case, target.profile).value_or("").size();
-  const std::chrono::seconds fair(size / bytes_in_a_second);
-  if (size < large_source || limit >= fair) return;
-  judgement = {.outcome = Outcome::Inconclusive,
-               .stage = judgement.stage,
-               .detail = fmt::format("{}, but with {} kB of source it may only be slow; try --timeout {}s",
-                                     judgement.detail, size / 1000, fair.count())};
-}
-
 /// True if the evaluator has a doubt about the source, whatever its launches do.
 bool is_doubtful(Analyser& analyser, Case test_case, const Target& target) {
   test_case.launches.clear();
@@ -64,7 +48,6 @@ Examination Examiner::run(Analyser& analyser, Worker& worker, const RunOptions& 
   const bool cut_short = glance.problem.kind == ProblemKind::StepBudget && step_budget_ > first_look_steps;
   if (judgement.unverified && cut_short && !options.should_stop())
     judgement = judge(analyser, case_, in_full(analyser, target), target, run);
-  excuse_slow_build(analyser, case_, target, options.limits.build, judgement);
   return {std::move(judgement), std::move(run)};
 }
 
