@@ -34,8 +34,14 @@ void maybe_masked(Builder& b, const Writer& write) {
   branch(b, condition(b, Uniformity::Item), write);
 }
 
-/// Other compilers ignore a pragma that they do not know.
+/// Other compilers ignore a pragma that they do not know. Clang takes it as leave to reorder floating-point
+/// sums, so the two meet only on request.
 void vectorise_hint(Builder& b) {
+  for (const Feature floats : {Feature("floating-point"), Feature("images")}) {
+    if (b.features.allows(floats) &&
+        !(b.features.requested(floats) && b.features.requested("vectorise-hints")))
+      return;
+  }
   if (!b.take("vectorise-hints", 80)) return;
   b.line("#pragma clang loop vectorize_width($) $",
          {b.random.pick({2, 4, 4, 8, 16}),

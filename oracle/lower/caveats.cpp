@@ -81,6 +81,27 @@ void Lowering::check_orders(const CallExpr* expression) {
     note_caveat("gives a memory order or scope as a number, which each compiler chooses for itself");
 }
 
+void Lowering::check_pragmas(const Stmt* statement) {
+  if (const auto* block = dyn_cast<CompoundStmt>(statement);
+      block != nullptr && block->hasStoredFPFeatures()) {
+    const FPOptions rules = block->getStoredFPFeatures().applyOverrides(context_.getLangOpts());
+    if (rules.getAllowFPReassociate() || rules.getAllowReciprocal())
+      note_caveat("relaxes floating point with a pragma");
+  }
+  const auto* attributed = dyn_cast<AttributedStmt>(statement);
+  if (attributed == nullptr) return;
+  for (const Attr* attribute : attributed->getAttrs()) {
+    const auto* hint = dyn_cast<LoopHintAttr>(attribute);
+    if (hint == nullptr || hint->getState() == LoopHintAttr::Disable) continue;
+    if (hint->getState() == LoopHintAttr::AssumeSafety)
+      return note_caveat("promises with a pragma that a loop's rounds are independent");
+    // LLVM's LoopVectorizeHints::allowReordering: such a request also lets it add in another order.
+    if (survey_.has_floats() &&
+        StringRef(LoopHintAttr::getOptionName(hint->getOption())).starts_with("vectorize"))
+      return note_caveat("asks for a loop to be vectorised, which may reorder its floating-point sums");
+  }
+}
+
 void Lowering::note_caveat(std::string_view what) {
   code_.routine([what](const Invocation& call) { call.machine.sensitivities.caveat = {call.site, what}; }, {},
                 0);

@@ -105,6 +105,8 @@ class Lowering {
   void note_caveat(std::string_view what);
   void check_pointer_cast(const clang::CastExpr* expression, const Value& pointer);
   void check_orders(const clang::CallExpr* expression);
+  /// Clang's pragmas that permit more than the language does.
+  void check_pragmas(const clang::Stmt* statement);
   void check_promises(const clang::FunctionDecl* callee, const std::vector<Value>& arguments);
 
   // statements.cpp

@@ -37,6 +37,7 @@ void Lowering::dispatch(const Stmt* lowered) {
     code_.jump(exit.label);
   };
   if (const auto* expression = dyn_cast<Expr>(lowered)) return discard(expression);
+  check_pragmas(lowered);
   switch (lowered->getStmtClass()) {
     case Stmt::NullStmtClass: return;
     case Stmt::CompoundStmtClass:

@@ -143,7 +143,7 @@ TEST(Generator, ASeedGivesTheSameCaseEverywhere) {
     if (seed % 10 == 0) request.mode = GenerationMode::CrashOnly;
     all += generate(request).test_case.source;
   }
-  EXPECT_EQ(stable_hash(all), 15697167815719970440U);
+  EXPECT_EQ(stable_hash(all), 1081368936560699862U);
 }
 
 TEST(Generator, CasesSurviveTheFileFormat) {
