@@ -9,7 +9,7 @@
 namespace clobber {
 
 /// Raised whenever the same evidence may give another signature, so that stored buckets can be rebuilt.
-constexpr unsigned signature_rules_version = 4;
+constexpr unsigned signature_rules_version = 5;
 
 /// Where a crash or hang happened. Compilation is lazy, so the stage alone does not say.
 enum class Culprit : uint8_t {

@@ -73,6 +73,7 @@ TEST(Constructs, IncludePatterns) {
   EXPECT_TRUE(has("struct-argument-changed", "s.m++;"));
   EXPECT_FALSE(has("struct-argument-changed", "*p = s.m;"));
   EXPECT_TRUE(has("constant-call", "if (*q) *p = hadd(1, 2);"));
+  EXPECT_TRUE(has("constant-call", "while (*q) *p = hadd(1, 2);"));
   EXPECT_TRUE(has("call:hadd", "*p = hadd(1, 2);"));
   EXPECT_TRUE(has("call:hadd", "if (*q) *p = hadd(1, (int)get_local_id(0));"));
   EXPECT_TRUE(has("odd-dimension", "*p = get_group_id(100);"));
@@ -140,6 +141,13 @@ TEST(Likeness, ABuiltInThatNothingCuresIsOneCause) {
   EXPECT_NE(closest(known, {.constructs = found}), nullptr);
   EXPECT_EQ(closest(known, {.constructs = found, .cures = {"a"}}), nullptr);
   EXPECT_EQ(closest(known, {.constructs = {"address-constant", "atomic", "call:mad_sat"}}), nullptr);
+}
+
+TEST(Likeness, AnAttributeThatSurvivesReductionMakesCrashesKindred) {
+  const Exemplar in_loop{.constructs = {"attribute:noinline", "helper", "loop", "volatile"}, .cures = {"a"}};
+  EXPECT_TRUE(are_kindred(
+      in_loop, {.constructs = {"attribute:noinline", "branch", "helper", "volatile"}, .cures = {"a"}}));
+  EXPECT_FALSE(are_kindred(in_loop, {.constructs = {"helper", "loop", "volatile"}, .cures = {"a"}}));
 }
 
 class Filing : public ::testing::Test {

@@ -24,7 +24,7 @@ constexpr auto table = std::to_array<Entry>({
     {"call:", 4, "{}()"},
     {"constant-call", 3, "a built-in on constants beside a branch", {"branch"}},
     {"query:", 0.5, "{}()"},
-    {"attribute:", 2, "the {} attribute"},
+    {"attribute:", 3, "the {} attribute"},
     {"option:", 2, "{}"},
     {"atomic", 3, "an atomic"},
     {"order:", 4, "{} memory ordering", {"atomic"}},

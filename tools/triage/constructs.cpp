@@ -49,8 +49,8 @@ class Finder {
   Finder(const Case& test_case, const SyntaxTree& tree) : case_(test_case), nodes_(tree.nodes) {
     for (const Node& node : nodes_) {
       if (is_barrier(node)) barriers_.push_back(node.span.begin);
-      branches_ |=
-          node.kind == NodeKind::If || node.kind == NodeKind::Switch || node.kind == NodeKind::Conditional;
+      branches_ |= is_loop(node) || node.kind == NodeKind::If || node.kind == NodeKind::Switch ||
+                   node.kind == NodeKind::Conditional;
     }
   }
 
