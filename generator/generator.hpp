@@ -14,7 +14,7 @@
 namespace clobber {
 
 /// One seed gives one case for as long as this stays the same. It is a case's `generator` note.
-constexpr unsigned generator_version = 4;
+constexpr unsigned generator_version = 5;
 
 /// Something that a test may use. Names are stable, so they may be stored.
 struct FeatureInfo {

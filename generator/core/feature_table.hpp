@@ -68,6 +68,7 @@ inline constexpr auto feature_table = std::to_array<FeatureInfo>({
     {"nested-structs", "structs inside structs", "structs", "", 45},
     {"packed-structs", "packed structs", "structs", "", 25},
     {"aligned-members", "members with an aligned attribute", "structs", "", 15},
+    {"volatile-members", "volatile members", "structs", "", 25},
     {"unions", "unions, read through any member", "structs", "", 35},
     {"struct-copies", "whole structs assigned", "structs", "", 60},
     {"compound-literals", "compound literals and designated initialisers", "structs", "", 30},

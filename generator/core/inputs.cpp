@@ -63,6 +63,7 @@ void add_struct_fields(Builder& b, Record& record) {
     const Type type = maybe_array(b, nested ? record_type(b) : small_number(b), 25);
     record.add(type,
                b.take("aligned-members", 30) ? std::max(type.alignment(), b.random.pick({8U, 16U, 32U})) : 0);
+    record.fields.back().is_volatile = b.take("volatile-members", 35);
   }
 }
 

@@ -7,6 +7,12 @@
 namespace clobber::gen {
 namespace {
 
+bool reachable(const Type& type, const Query& query);
+
+bool leads_to_match(const Field& field, const Query& query) {
+  return !(query.addressable && field.is_volatile) && reachable(field.type, query);
+}
+
 bool reachable(const Type& type, const Query& query) {
   if (!query.addressable) return type.contains(query.matches);
   if (query.matches(type)) return true;
@@ -14,7 +20,7 @@ bool reachable(const Type& type, const Query& query) {
   // A pointer to a packed member is misaligned, and one into a union escapes the rule that allows punning.
   return type.record != nullptr && type.record->kind == Record::Kind::Struct &&
          std::ranges::any_of(type.record->fields,
-                             [&](const Field& field) { return reachable(field.type, query); });
+                             [&](const Field& field) { return leads_to_match(field, query); });
 }
 
 bool usable(Builder& b, const Place& place, const Query& query) {
@@ -134,7 +140,7 @@ Place descend(Builder& b, Place whole, const Query& query) {
       continue;
     }
     const std::vector<Field>& fields = whole.type.record->fields;
-    const auto leads_there = [&](const Field& field) { return reachable(field.type, query); };
+    const auto leads_there = [&](const Field& field) { return leads_to_match(field, query); };
     whole = member(whole, fields[b.random.weighted(fields, leads_there).value()]);
   }
   return whole;
@@ -154,6 +160,7 @@ Place member(const Place& record, const Field& field) {
   const bool through_pointer = record.binding == Binding::Prefix;
   part.text = through_pointer ? record.text.substr(1) + "->" + field.name : record.text + "." + field.name;
   part.type = field.type;
+  part.addressable &= !field.is_volatile;
   part.binding = Binding::Postfix;
   return part;
 }

@@ -68,7 +68,7 @@ void Record::add(const Type& type, unsigned aligned) {
 std::string Record::definition() const {
   std::string members;
   for (const Field& field : fields) {
-    members += " " + field.type.declare(field.name);
+    members += (field.is_volatile ? " volatile " : " ") + field.type.declare(field.name);
     members += field.alignment != 0 ? fill(" __attribute__((aligned($)));", {field.alignment}) : ";";
   }
   return fill("typedef $$ {$ } $;", {kind == Kind::Union ? "union" : "struct",

@@ -48,6 +48,7 @@ struct Field {
   /// From an attribute, or 0.
   unsigned alignment = 0;
   unsigned offset = 0;
+  bool is_volatile = false;
 };
 
 /// A union's members all cover its every byte with unsigned integers, so any of them may be read at any time.

@@ -38,8 +38,9 @@ constexpr auto grammar = std::to_array<Symbol>({
      ")|mode(QI)|vec_type_hint(<type>)|reqd_work_group_size(<count>, <count>, "
      "<count>)|intel_reqd_sub_group_size(<count>)|annotate(\"a\")|section(\"s\")|alias(\"k\")|flatten|may_"
      "alias|transparent_union"},
-    {"value", 6,
-     "<count>|get_global_id(0)|1.5f|-1|(int)get_local_id(0)|(<vector>)(<count>)|(<value>)|(<type>)<value>|<"
+    {"value", 8,
+     "<count>|get_global_id(0)|1.5f|-1|INT_MIN|(<vector>)(-1)|(int)get_local_id(0)|(<vector>)(<count>)|(<"
+     "value>)|(<type>)<value>|<"
      "value> <operator> <value>|<prefix>(<value>)|(<value> ? <value> : <value>)|(<value> ?: "
      "<value>)|(<value>, <value>)|(<vector>)(<value>, "
      "<value>)|((<vector>)(<value>)).<lanes>|((<vector>)(<value>))[<value>]|(<type>)<initial>|sizeof(<type>)|"
@@ -72,7 +73,8 @@ constexpr auto grammar = std::to_array<Symbol>({
      "<statement> } while (keep); }|if (<value>) <statement> else "
      "<statement>|__attribute__((opencl_unroll_hint(<count>))) while (keep) <statement>|{ goto l@; "
      "<statement> l@: <statement> }|{ void *v@ = &&l@; l@: if (keep) goto *v@; "
-     "}|barrier(<value>);|printf(\"%v4hld %s %f\", <value>, <value>);|if (keep) __builtin_unreachable();|if "
+     "}|barrier(<value>);|for (;;) <statement>|printf(\"%v4hld %s %f\", <value>, <value>);|if (keep) "
+     "__builtin_unreachable();|if "
      "(keep) __builtin_trap();|__asm__(\"\");|enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), "
      "<block>);|{ <type> v@, w@; __builtin_memcpy(&v@, &w@, <count>); <use> }"},
     {"use", 2,

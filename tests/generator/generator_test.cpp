@@ -143,7 +143,7 @@ TEST(Generator, ASeedGivesTheSameCaseEverywhere) {
     if (seed % 10 == 0) request.mode = GenerationMode::CrashOnly;
     all += generate(request).test_case.source;
   }
-  EXPECT_EQ(stable_hash(all), 1081368936560699862U);
+  EXPECT_EQ(stable_hash(all), 7961554418156536212U);
 }
 
 TEST(Generator, CasesSurviveTheFileFormat) {
