@@ -131,6 +131,11 @@ class Judge {
       return cleared(Outcome::Skipped, "the kernel needs more local or constant memory than the device has");
     }
     Judgement judgement = difference ? wrong(*difference) : blamed();
+    // A driver may be wrong only in the size that it reports.
+    if (difference && own.uses_sub_groups && difference->launch < run_.sub_group_sizes.size()) {
+      judgement.detail +=
+          fmt::format("; the driver reports sub-groups of {}", run_.sub_group_sizes[difference->launch]);
+    }
     if (const auto excuse = excuse_from(own))
       return cleared(Outcome::Inconclusive, fmt::format("{}, but {}", judgement.detail, *excuse));
     return judgement;

@@ -59,6 +59,16 @@ TEST_F(Judging, ADifferenceWithinTheAllowedUlpsIsNoBug) {
   EXPECT_EQ(of(dividing, finished(Scalar::Float, third + 5, one)).outcome, Outcome::Wrong);
 }
 
+TEST_F(Judging, SaysWhichSubGroupSizeItWentBy) {
+  const Case counting =
+      make_case("p[g] = get_num_sub_groups();", "int", "local_size: 2 0 0\nbuild_options: -cl-std=CL3.0");
+  RunResult run = finished(Scalar::Int, 2, 2);
+  run.sub_group_sizes = {1};
+  EXPECT_EQ(of(counting, run).outcome, Outcome::Pass);
+  run.sub_group_sizes = {64};
+  EXPECT_THAT(of(counting, run).detail, ::testing::EndsWith("; the driver reports sub-groups of 64"));
+}
+
 TEST_F(Judging, PrintedTextMayComeInAnyOrder) {
   const Case printing = make_case(R"(printf("%d\n", p[g]);)");
   RunResult run = finished(Scalar::Int, 1, 3);
