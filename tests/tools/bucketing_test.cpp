@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "corpus/case_file.hpp"
+#include "corpus/earlier_builds.hpp"
 #include "oracle/signature.hpp"
 #include "tests/support/files.hpp"
 #include "tests/tools/failures.hpp"
@@ -326,6 +327,12 @@ TEST(Mutants, AreVariedAndDefined) {
   }
   EXPECT_GT(sources.size(), 30);
   EXPECT_THAT(sources, AllOf(Contains(HasSubstr("> 0x70000000")), Contains(HasSubstr("== 9) {  }"))));
+}
+
+TEST(Mutants, DoNotInheritEarlierBuilds) {
+  Case bug = defect("pocl_guard_lost_wrong");
+  set_earlier_builds(bug, std::vector{Case{.source = "kernel void k() {}\n"}});
+  EXPECT_THAT(earlier_builds(make_parent(analyser(), bug).value().test_case), IsEmpty());
 }
 
 TEST(Mutants, DeadCodeIsWhatNeverRan) {

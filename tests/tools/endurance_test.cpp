@@ -1,5 +1,6 @@
 // Campaigns that are killed, run out of disk, share a database, or lose their device.
 
+#include "corpus/earlier_builds.hpp"
 #include "corpus/text.hpp"
 #include "db/campaigns.hpp"
 #include "tests/runner/support.hpp"
@@ -95,6 +96,19 @@ TEST_F(Endurance, ACrashThatNeedsAnEarlierBuildIsKeptWithJustThatOne) {
 }
 
 TEST_F(Endurance, SoIsAWrongResult) { expect_bug_with_history("fake_poisoned_wrong_read", "wrong"); }
+
+TEST_F(Endurance, AFailureThatNeedsManyEarlierBuildsIsFiledAsItStands) {
+  const Target target = fake_target();
+  db::Database stored = database(db::Access::Create);
+  Lab lab;
+  const SwitchBook switches;
+  Case test_case = asking_for("fake_poisoned_abort_build");
+  set_earlier_builds(test_case, std::vector(9, asking_for("fake_poison_pill")));
+  const auto filed =
+      track_failure({stored, lab, {}, switches}, target, lab.run(target, test_case), {.budget = Seconds(30)});
+  ASSERT_TRUE(filed && filed->is_new);
+  EXPECT_EQ(db::get_case(stored, filed->finding).reduced, "");
+}
 
 TEST_F(Endurance, AFailureThatOnlyAShortCutBringsIsNoBug) {
   const Target target = fake_target();

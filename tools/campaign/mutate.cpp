@@ -166,6 +166,8 @@ std::optional<Parent> make_parent(Analyser& analyser, Case test_case) {
   for (Launch& launch : test_case.launches) {
     for (Argument& argument : launch.arguments) argument.expected.clear();
   }
+  // Or each mutant would pay for them.
+  set_earlier_builds(test_case, {});
   Parent parent{.test_case = std::move(test_case), .tree = std::move(*tree), .steps = evaluation.steps};
   std::map<uint32_t, uint64_t> executions;
   for (const auto& statement : evaluation.trace.statements)

@@ -66,7 +66,7 @@ bool fails_alike(const Trial& trial, const Failure& failure) {
           trial.judgement.outcome == Outcome::Hang);
 }
 
-Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Start start) {
+Confirmation confirm(Lab& lab, const Target& target, const Failure& failure) {
   const Evaluation evaluation = lab.evaluate(failure.test_case);
   // A hang costs its whole deadline each time.
   unsigned most = failure.judgement.outcome == Outcome::Hang ? 1 : attempts_when_flaky;
@@ -76,7 +76,7 @@ Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Sta
   Confirmation result;
   Repeats& count = result.repeats;
   do {
-    if (start == Start::Fresh) lab.worker(target).restart();
+    lab.worker(target).restart();
     Trial trial = retry(lab, target, failure.test_case, evaluation, failure);
     if (lab.stopped()) break;
     ++count.attempts;

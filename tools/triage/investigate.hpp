@@ -35,10 +35,9 @@ struct Confirmation {
   std::optional<Failure> different;
 };
 
-enum class Start : uint8_t { Fresh, Warm };
-
-/// Runs the case again: once if it fails, and if it passes a few more times to learn its rate.
-Confirmation confirm(Lab& lab, const Target& target, const Failure& failure, Start start = Start::Fresh);
+/// Runs the case again in fresh workers: once if it fails, and if it passes a few more times to learn its
+/// rate.
+Confirmation confirm(Lab& lab, const Target& target, const Failure& failure);
 
 /// True if the target computes a trivial kernel. If it does not, its other failures mean nothing.
 bool is_healthy(Lab& lab, const Target& target, std::string* complaint = nullptr);

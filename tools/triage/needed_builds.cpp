@@ -10,9 +10,9 @@ namespace {
 // Most failures that do not repeat are simply flaky, so looking further back is rationed.
 constexpr Seconds first_allowance{10};
 constexpr double share_of_time = 0.02;
-constexpr Seconds usual_build{0.1};
+constexpr Seconds quickest_build{0.1};
 /// For dropping builds, once the failure is known to need some.
-constexpr Seconds shrinking_budget{60};
+constexpr Seconds shrinking_budget{20};
 /// One success may be a flaky failure's luck.
 constexpr unsigned confirmations = 3;
 
@@ -51,9 +51,10 @@ class Search {
   bool look_back() {
     const BuildHistory& history = failure_.run.history;
     const Seconds allowance = first_allowance + share_of_time * lab_.cpu() - lab_.vain_searches();
+    const Seconds usual_build = std::max<Seconds>(quickest_build, failure_.run.cpu);
     for (size_t reach = 1, count = 0; count < history.size(); reach *= 4) {
       count = std::min(reach, history.size());
-      if (static_cast<double>(count) * usual_build > allowance) break;
+      if (static_cast<double>(count) * (count == 1 ? quickest_build : usual_build) > allowance) break;
       std::vector<Case> builds;
       for (const auto& build : std::span(history).last(count)) builds.push_back(*build);
       if (shows_after(std::move(builds))) return true;

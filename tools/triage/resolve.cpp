@@ -45,13 +45,13 @@ class Resolver {
   Filed carry_out() {
     if (!reproduce()) return leave_unrepeated();
     if (!finding_.bug && !is_healthy(lab_, target_)) return leave(FindingState::Waiting);
-    if (options_.reduce && !reduce()) return leave_unrepeated();
+    if (options_.reduce && !is_too_dear() && !reduce()) return leave_unrepeated();
     result_.constructs = find_constructs(failure_.test_case, lab_.analyser(), target_.profile);
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (suspect_) return file_duplicate(desk_.database, finding_, *suspect_);
     if (is_vague(failure_)) finding_.constructs = result_.constructs;
 
-    Facts facts = investigate();
+    Facts facts = is_too_dear() ? Facts() : investigate();
     if (lab_.stopped()) return leave(FindingState::Waiting);
     if (!finding_.bug && evaluator_is_suspect(target_, failure_, facts.others))
       return leave(FindingState::Doubted);
@@ -66,6 +66,12 @@ class Resolver {
     return filed;
   }
 
+  /// True if each run has so many builds before it that a few would use up the budget.
+  bool is_too_dear() const {
+    constexpr size_t most_earlier_builds = 8;
+    return options_.budget && earlier_builds(failure_.test_case).size() > most_earlier_builds;
+  }
+
   /// Gets the failure in hand and sees that it repeats. False if it does not.
   bool reproduce() {
     if (options_.failure && finding_.repeats > 0) {
@@ -74,11 +80,10 @@ class Resolver {
       set_earlier_builds(failure_.test_case, earlier_builds(parse_case(texts_.best())));
       return true;
     }
-    // A reduction ends in a fresh worker, so it need not pay for one at its start.
-    const Start start = options_.reduce ? Start::Warm : Start::Fresh;
     Failure seen = options_.failure ? *options_.failure : stored_failure(finding_, texts_);
     if (!options_.failure) seen.run.history = options_.history;
-    Confirmation confirmation = confirm(lab_, target_, seen, start);
+    // In a fresh worker, or the reduction might follow a failure that only a used one makes of this case.
+    Confirmation confirmation = confirm(lab_, target_, seen);
     const bool passes = !confirmation.alike && !confirmation.different;
     return accept(std::move(confirmation)) || (passes && accept_after_history(seen));
   }
