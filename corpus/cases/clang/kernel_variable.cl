@@ -1,0 +1,5 @@
+/*!
+[config]
+name: kernel_variable
+!*/
+kernel void a
